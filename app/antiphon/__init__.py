@@ -1,0 +1,1 @@
+"""Chat with local GGUF models in many tabs at once."""

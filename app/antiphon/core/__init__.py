@@ -1,0 +1,1 @@
+"""Frozen values and errors that the other packages share."""

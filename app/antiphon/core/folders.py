@@ -1,0 +1,47 @@
+"""Where the app keeps its files, and where its own resources are."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import PlatformDirs
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True, slots=True)
+class Folders:
+    data: Path
+    cache: Path
+    logs: Path
+
+    @classmethod
+    def under(cls, home: Path) -> Self:
+        return cls(home / "data", home / "cache", home / "logs")
+
+    @classmethod
+    def for_user(cls) -> Self:
+        if home := os.environ.get("ANTIPHON_HOME"):
+            return cls.under(Path(home).expanduser().resolve())
+        system = PlatformDirs("Antiphon", appauthor=False)
+        return cls(system.user_data_path, system.user_cache_path, system.user_log_path)
+
+    @property
+    def models(self) -> Path:
+        return self.data / "models"
+
+    @property
+    def kv_cache(self) -> Path:
+        return self.cache / "kv"
+
+    def create(self) -> Self:
+        for folder in (self.data, self.cache, self.logs, self.models, self.kv_cache):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self
+
+
+def resource(name: str) -> Path:
+    """Wheels and bundles carry resources/ inside the package; a checkout has it at the top."""
+    packaged = _PACKAGE / "resources"
+    return (packaged if packaged.is_dir() else _PACKAGE.parent.parent / "resources") / name

@@ -1,0 +1,63 @@
+"""A model as it is asked for, and as it is once loaded."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from pathlib import Path
+
+from antiphon.core.sampling import Sampling
+
+POOL_CELLS_RANGE = (256, 4_194_304)
+SEQUENCES_RANGE = (1, 256)
+THREADS_RANGE = (1, 512)
+
+
+class MemoryFamily(StrEnum):
+    PLAIN = auto()
+    SLIDING_WINDOW = auto()
+    HYBRID = auto()
+    RECURRENT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class LoadOptions:
+    """None picks a value to suit the model and the machine."""
+
+    pool_cells: int | None = None
+    sequences: int | None = None
+    threads: int | None = None
+    gpu_layers: int | None = None
+    past_trained_length: bool = False
+    # Jinja source that replaces the model's own.
+    chat_template: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PoolShape:
+    family: MemoryFamily
+    cells: int
+    sequences: int
+    # The most tokens that one decode call takes.
+    batch_tokens: int
+    # The most tokens that one chat may hold.
+    chat_tokens: int
+    bytes_per_cell: int
+    state_bytes_per_sequence: int = 0
+    window: int = 0
+    window_cells: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    path: Path
+    name: str
+    architecture: str
+    parameters: int
+    weights_bytes: int
+    trained_tokens: int
+    tokenizer_id: str
+    shape: PoolShape
+    threads: int
+    gpu_layers: int
+    # Complete: the model file's values over the usual ones.
+    sampling: Sampling
+    can_switch_thinking: bool

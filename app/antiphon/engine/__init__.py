@@ -1,0 +1,1 @@
+"""Requests, scheduling and the KV pool, with no Qt."""

@@ -1,0 +1,1 @@
+"""Model files: checking, fetching and converting them, with no Qt."""

@@ -1,0 +1,1 @@
+"""Markdown, highlighting and math, with no Qt."""

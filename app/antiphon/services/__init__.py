@@ -1,0 +1,1 @@
+"""Live state and long work for the interfaces, on QtCore only."""

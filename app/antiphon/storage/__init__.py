@@ -1,0 +1,1 @@
+"""What users keep: chats, settings and their files, with no Qt."""

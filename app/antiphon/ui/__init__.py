@@ -1,0 +1,1 @@
+"""The window: it draws state and forwards actions."""

@@ -1,0 +1,18 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from antiphon.core.folders import Folders
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def folders(tmp_path, monkeypatch):
+    """No test ever sees the real user's data."""
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "home"))
+    return Folders.for_user().create()
