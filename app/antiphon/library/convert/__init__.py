@@ -1,0 +1,1 @@
+"""Turning a Llama-architecture safetensors checkpoint into an F16 GGUF, without torch."""
