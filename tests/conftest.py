@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from antiphon.core.folders import Folders
 
+pytest_plugins = ["tests.support.models"]
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
