@@ -1,4 +1,4 @@
-"""Writing a file so that a crash leaves the old one or the new one, never a part."""
+"""Files as wholes: replacing one atomically, and telling one from another."""
 
 import os
 import tempfile
@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import xxhash
+
 PARTIAL_SUFFIX = ".partial"
+_SAMPLE_BYTES = 1 << 20
 
 
 @contextmanager
@@ -22,3 +25,14 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def file_identity(path: Path) -> str:
+    """Changes when the file does and survives a move, without reading gigabytes."""
+    status = path.stat()
+    identity = xxhash.xxh3_128(f"{status.st_size} {status.st_mtime_ns}".encode())
+    with path.open("rb") as file:
+        for offset in (0, status.st_size // 2, max(0, status.st_size - _SAMPLE_BYTES)):
+            file.seek(offset)
+            identity.update(file.read(_SAMPLE_BYTES))
+    return identity.hexdigest()

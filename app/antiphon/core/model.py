@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
 
+from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.sampling import Sampling
 
 POOL_CELLS_RANGE = (256, 4_194_304)
@@ -29,6 +30,36 @@ class LoadOptions:
     past_trained_length: bool = False
     # Jinja source that replaces the model's own.
     chat_template: str | None = None
+
+    def check(self) -> None:
+        if values := _outside(self.pool_cells, POOL_CELLS_RANGE):
+            raise AntiphonError(
+                "A pool of {value:,} cells is not possible.",
+                "Choose from {lowest:,} to {highest:,}.",
+                Fix.LOAD_OPTIONS,
+                **values,
+            )
+        if values := _outside(self.sequences, SEQUENCES_RANGE):
+            raise AntiphonError(
+                "{value:,} sequence IDs are not possible.",
+                "Choose from {lowest:,} to {highest:,}.",
+                Fix.LOAD_OPTIONS,
+                **values,
+            )
+        if values := _outside(self.threads, THREADS_RANGE):
+            raise AntiphonError(
+                "{value:,} threads are not possible.",
+                "Choose from {lowest:,} to {highest:,}.",
+                Fix.LOAD_OPTIONS,
+                **values,
+            )
+
+
+def _outside(value: int | None, allowed: tuple[int, int]) -> dict[str, int] | None:
+    lowest, highest = allowed
+    if value is None or lowest <= value <= highest:
+        return None
+    return {"value": value, "lowest": lowest, "highest": highest}
 
 
 @dataclass(frozen=True, slots=True)

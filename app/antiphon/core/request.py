@@ -56,6 +56,15 @@ class Prompt:
     starts_in_reasoning: bool = False
     # When continuing: the tokens at the end that are the reply so far.
     reply_tokens: tuple[int, ...] = ()
+    # GBNF that the reply must follow: the tab's own, or made from its JSON schema.
+    grammar: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ContextUse:
+    tokens: int
+    limit: int
+    dropped_messages: int
 
 
 @dataclass(frozen=True, slots=True)

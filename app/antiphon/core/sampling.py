@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
+from antiphon.core.errors import AntiphonError, Fix
+
 
 @dataclass(frozen=True, slots=True)
 class Sampling:
@@ -60,3 +62,23 @@ SAMPLING_RANGES: dict[str, tuple[float, float]] = {
     "seed": (0, 2**32 - 2),
     "max_tokens": (1, 10_000_000),
 }
+
+
+def in_range(name: str, value: float) -> bool:
+    lowest, highest = SAMPLING_RANGES[name]
+    return lowest <= value <= highest
+
+
+def check_sampling(sampling: Sampling) -> None:
+    for name, (lowest, highest) in SAMPLING_RANGES.items():
+        value = getattr(sampling, name)
+        if value is not None and not in_range(name, value):
+            raise AntiphonError(
+                "The sampling setting {name} is {value}.",
+                "It must be between {lowest} and {highest}.",
+                Fix.EDIT_SAMPLING,
+                name=name,
+                value=value,
+                lowest=lowest,
+                highest=highest,
+            )

@@ -1,0 +1,46 @@
+"""Whether a waiting request has room to start."""
+
+from collections.abc import Sequence, Set
+
+from antiphon.core.request import RequestState, WaitReason
+from antiphon.engine.job import Job
+from antiphon.engine.ledger import Ledger
+from antiphon.engine.slots import Slots
+from antiphon.engine.tokens import common_length
+
+# Cells left for each running reply. Replies are not reserved in full: most are short, and one
+# that is not can pause. A resumed one asks for more, so that it does not pause again at once.
+_HEADROOM = 16
+_RESUME_HEADROOM = 64
+# A request that does not fit lets this many later ones pass, and then holds the queue.
+MOST_OVERTAKINGS = 8
+
+
+def protected_owners(running: Sequence[Job], kept_warm: Set[str]) -> set[str]:
+    """Tabs that are kept warm give way only when nothing else could progress."""
+    return {job.owner for job in running} | (set(kept_warm) if running else set())
+
+
+def reason_to_wait(
+    job: Job, running: Sequence[Job], slots: Slots, ledger: Ledger
+) -> WaitReason | None:
+    if not running:
+        return None
+    protected = protected_owners(running, slots.kept_warm) - {job.owner}
+    if not slots.can_lease(job.owner, protected):
+        return WaitReason.NO_SEQUENCE
+
+    held = [slot.tokens for slot in slots if slot.owner in protected]
+    promised = 0
+    for index, other in enumerate(running):
+        earlier = [before.tokens for before in running[:index]]
+        promised += other.gap if other.gap <= 1 else min(other.gap, _new_cells(other, earlier))
+    needed = _new_cells(job, held + [other.tokens for other in running])
+    each = _RESUME_HEADROOM if job.state is RequestState.PAUSED else _HEADROOM
+    spare = ledger.capacity - ledger.cells_held_by(slots.ids(protected)) - promised
+    return WaitReason.NO_ROOM if needed + each * (len(running) + 1) > spare else None
+
+
+def _new_cells(job: Job, resident: list[list[int]]) -> int:
+    shared = max((common_length(job.tokens, tokens) for tokens in resident), default=0)
+    return len(job.tokens) - min(shared, job.reuse_limit)

@@ -1,0 +1,71 @@
+"""Moves one pool's sequences to the disk cache and back."""
+
+from collections.abc import Set
+
+from antiphon.engine.cache_file import Outline
+from antiphon.engine.disk_cache import DiskCache
+from antiphon.engine.memory import Memory, Slot
+from antiphon.engine.slots import Slots
+from antiphon.engine.tokens import common_length
+from antiphon.engine.work import Work
+
+# A file is read whole, so it must save at least this many tokens, and this part of its own.
+_LEAST_GAIN = 8
+_LEAST_GAIN_PART = 1 / 16
+
+
+class DiskTier:
+    def __init__(self, cache: DiskCache, fingerprint: str, memory: Memory) -> None:
+        self._cache = cache
+        self._fingerprint = fingerprint
+        self._memory = memory
+
+    def spill(self, slot: Slot, *, wait_for_disk: bool = False) -> None:
+        """While tabs run, a disk that is far behind is skipped rather than waited for."""
+        if slot.unsaved and wait_for_disk and not self._cache.accepts_writes:
+            self._cache.flush()
+        if slot.unsaved and self._cache.accepts_writes and (saved := self._memory.save(slot)):
+            self._cache.write(self._fingerprint, slot.owner, saved)
+        slot.unsaved = False
+
+    def start_restore(self, work: Work, slots: Slots, protected: Set[str]) -> None:
+        """Any chat's entry serves, so a fork of a closed chat starts warm too."""
+        entries = self._cache.entries(self._fingerprint)
+        reach = {entry: self._reach(entry.outline, work) for entry in entries}
+        for entry in sorted(entries, key=lambda e: (-reach[e], len(e.outline.tokens))):
+            if self._is_worthwhile(entry.outline, reach[entry], work, slots, protected):
+                work.restore = self._cache.read(entry)
+                return
+
+    def finish_restore(self, work: Work, slots: Slots, protected: Set[str]) -> None:
+        """Does nothing until the read is done. The slot may then run past what `work` shares."""
+        if not (work.slot and work.restore and work.restore.done()):
+            return
+        saved, work.restore = work.restore.result(), None
+        if saved is None:
+            return
+        if self._is_worthwhile(
+            saved.outline, self._reach(saved.outline, work), work, slots, protected
+        ):
+            self._memory.clear(work.slot)
+            while self._memory.ledger.free < len(saved.tokens):
+                slots.evict_one(protected | {work.owner}, even_if_all_shared=True)
+            self._memory.restore(work.slot, saved, slots.others(work.slot))
+
+    def _reach(self, outline: Outline, work: Work) -> int:
+        common = min(common_length(outline.tokens, work.tokens), work.reuse_limit)
+        if self._memory.rewinds_freely:
+            return common
+        usable = (len(outline.tokens), *outline.checkpoint_positions)
+        return max((position for position in usable if position <= common), default=0)
+
+    def _is_worthwhile(
+        self, outline: Outline, reach: int, work: Work, slots: Slots, protected: Set[str]
+    ) -> bool:
+        cells, gain = len(outline.tokens), reach - work.computed
+        if gain < max(_LEAST_GAIN, cells * _LEAST_GAIN_PART) or cells > self._memory.shape.cells:
+            return False
+        # It arrives as a private copy. If most of it is resident, no tab is evicted for that.
+        staying = protected if gain > work.computed else {slot.owner for slot in slots}
+        ledger = self._memory.ledger
+        return cells <= ledger.capacity - ledger.cells_held_by(slots.ids(staying - {work.owner}))

@@ -1,0 +1,199 @@
+"""The loop that owns every live context: drain commands, step each pool, publish."""
+
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from antiphon.core.chat import StopReason
+from antiphon.core.errors import Fix, Problem
+from antiphon.core.report import DecodeStep, RequestUpdate, StepReport
+from antiphon.core.request import Prompt, Request
+from antiphon.engine import commands
+from antiphon.engine.disk_cache import DiskCache
+from antiphon.engine.job import Job
+from antiphon.engine.memory import Slot
+from antiphon.engine.pool import Pool
+from antiphon.engine.reporting import snapshot, take_updates
+from antiphon.engine.warming import Warming
+
+IDLE_SAVE_S = 20.0
+_SNAPSHOT_S = 0.2
+_DISK_POLL_S = 0.002
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    """Only `post` may be called from another thread."""
+
+    def __init__(
+        self,
+        cache: DiskCache,
+        publish: Callable[[StepReport], None],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.pools: dict[Path, Pool] = {}
+        self._cache = cache
+        self._publish = publish
+        self._clock = clock
+        self._commands: SimpleQueue[commands.Command] = SimpleQueue()
+        self._kept_warm: set[str] = set()
+        self._warming: Warming | None = None
+        self._updates: list[RequestUpdate] = []
+        self._snapshot_at = 0.0
+        self._has_quit = False
+
+    def post(self, command: commands.Command) -> None:
+        self._commands.put(command)
+
+    def run(self) -> None:
+        wait_s: float | None = None
+        while not self._has_quit:
+            wait_s = self.step(wait_s)
+
+    def step(self, wait_s: float | None = 0) -> float | None:
+        """Waits up to `wait_s` for a command first, and returns how long the next step may."""
+        self._drain(wait_s)
+        # Models take turns, so that their thread pools never compete for cores.
+        steps = [step for pool in self.pools.values() if (step := self._step_pool(pool))]
+        for pool in self.pools.values():
+            self._updates += take_updates(pool)
+        self._report(steps)
+        if steps:
+            return 0
+        if self._has_work:
+            return _DISK_POLL_S
+        due = [slot.last_used_at for pool in self.pools.values() for slot in _unsaved(pool)]
+        return max(0, min(due) + IDLE_SAVE_S - self._clock()) if due else None
+
+    @property
+    def _has_requests(self) -> bool:
+        return any(pool.roster.jobs for pool in self.pools.values())
+
+    @property
+    def _has_work(self) -> bool:
+        return self._has_requests or self._warming is not None
+
+    def _drain(self, wait_s: float | None) -> None:
+        try:
+            command = self._commands.get(timeout=wait_s)
+            while True:
+                try:
+                    self._obey(command)
+                except Exception:
+                    log.exception("The engine could not carry out %s", type(command).__name__)
+                command = self._commands.get_nowait()
+        except Empty:
+            return
+
+    def _obey(self, command: commands.Command) -> None:
+        match command:
+            case commands.AddModel(model, backend, fingerprint, checkpoint_bytes):
+                self.pools[model] = Pool(
+                    model,
+                    backend,
+                    fingerprint,
+                    checkpoint_bytes,
+                    self._cache,
+                    self._kept_warm,
+                    self._clock,
+                )
+            case commands.RemoveModel(model, done):
+                try:
+                    self._remove(model)
+                finally:
+                    done.set_result(None)
+            case commands.Submit(request):
+                self._submit(request)
+            case commands.Cancel(request_id):
+                for pool in self.pools.values():
+                    pool.roster.cancel(request_id, self._clock())
+            case commands.Warm(owner, prompt):
+                self._warm(owner, prompt)
+            case commands.StopWarming():
+                self._warming = None
+            case commands.KeepWarm(owner, keep):
+                (self._kept_warm.add if keep else self._kept_warm.discard)(owner)
+                for pool in self.pools.values():
+                    pool.roster.room_changed()
+            case commands.Release(owner):
+                self._release(owner, save=True)
+            case commands.Forget(owner):
+                self._release(owner, save=False)
+                self._cache.forget(owner)
+            case commands.Quit():
+                self._has_quit = True
+                for model in list(self.pools):
+                    self._remove(model)
+
+    def _submit(self, request: Request) -> None:
+        self._stop_warming(request.owner)
+        if pool := self.pools.get(request.prompt.model):
+            pool.roster.submit(request, self._clock())
+            return
+        job = Job(request, 0, self._clock())
+        problem = Problem("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
+        job.end(StopReason.FAILED, self._clock(), problem)
+        self._updates += filter(None, [job.take_update(None)])
+
+    def _warm(self, owner: str, prompt: Prompt) -> None:
+        pool = self.pools.get(prompt.model)
+        # A prompt made while its reply streams would be stale by its turn, and undo that reply.
+        is_replying = pool and any(job.owner == owner for job in pool.roster.jobs)
+        self._warming = Warming(owner, prompt, pool) if pool and not is_replying else None
+
+    def _release(self, owner: str, *, save: bool) -> None:
+        self._stop_warming(owner)
+        self._kept_warm.discard(owner)
+        for pool in self.pools.values():
+            pool.release(owner, save=save)
+
+    def _remove(self, model: Path) -> None:
+        if pool := self.pools.pop(model, None):
+            if self._warming and self._warming.pool is pool:
+                self._warming = None
+            try:
+                pool.close()
+            finally:
+                self._updates += take_updates(pool)
+
+    def _stop_warming(self, owner: str) -> None:
+        if self._warming and self._warming.owner == owner:
+            self._warming = None
+
+    def _step_pool(self, pool: Pool) -> DecodeStep | None:
+        try:
+            for slot in _unsaved(pool)[:1]:
+                if self._clock() - slot.last_used_at >= IDLE_SAVE_S:
+                    pool.disk.spill(slot)
+            warming = self._warming
+            if warming and self._has_requests:
+                warming.interrupt()
+            elif warming and warming.pool is pool:
+                step = warming.step(self._clock())
+                self._warming = None if warming.is_done else warming
+                return step
+            return pool.step()
+        except Exception as error:
+            log.exception("A step failed")
+            self._warming = None
+            pool.abandon(error)
+            return None
+
+    def _report(self, steps: list[DecodeStep]) -> None:
+        now = self._clock()
+        is_due = not self._has_work or now - self._snapshot_at >= _SNAPSHOT_S
+        if is_due:
+            self._snapshot_at = now
+        pools = tuple(snapshot(pool) for pool in self.pools.values() if is_due)
+        updates, self._updates = tuple(self._updates), []
+        if updates or steps or pools:
+            self._publish(StepReport(updates, tuple(steps), pools))
+
+
+def _unsaved(pool: Pool) -> list[Slot]:
+    """Idle slots that the disk lacks, the longest idle first."""
+    running = {job.owner for job in pool.roster.running}
+    return [slot for slot in pool.slots.idle(running) if slot.unsaved]

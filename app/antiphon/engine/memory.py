@@ -1,0 +1,132 @@
+"""Rewinding, forking, saving and restoring sequences, the same way for every memory family."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from antiphon.core.model import MemoryFamily
+from antiphon.engine.backend import Backend
+from antiphon.engine.cache_file import SavedSequence
+from antiphon.engine.checkpoints import Checkpoints
+from antiphon.engine.ledger import Ledger
+from antiphon.engine.tokens import common_length
+
+# Enough to regenerate the last reply and to edit the last message.
+_CHECKPOINTS_ON_DISK = 2
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """A sequence ID on lease, and the tokens whose KV it holds."""
+
+    id: int
+    owner: str
+    last_used_at: float
+    tokens: list[int] = field(default_factory=list)
+    # Sent text that the disk cache lacks. Never true while the tokens include a draft.
+    unsaved: bool = False
+
+
+class Memory:
+    """Keeps the context, the ledger and the slots' token lists in step."""
+
+    def __init__(self, backend: Backend, checkpoint_bytes: int) -> None:
+        self._backend = backend
+        self.shape = shape = backend.shape
+        self.rewinds_freely = shape.family is MemoryFamily.PLAIN
+        self.has_cells = shape.family is not MemoryFamily.RECURRENT
+        self.ledger = Ledger(shape.cells if self.has_cells else shape.cells * shape.sequences)
+        self._checkpoints = Checkpoints(checkpoint_bytes)
+
+    def record(self, slot: Slot, decoded: Sequence[int]) -> None:
+        self.ledger.grow(slot.id, len(decoded))
+        slot.tokens += decoded
+
+    def clear(self, slot: Slot) -> None:
+        self._backend.remove(slot.id)
+        self.ledger.truncate(slot.id, 0)
+        slot.tokens, slot.unsaved = [], False
+
+    def checkpoint(self, slot: Slot) -> None:
+        if self._checkpoints.get(slot.tokens) is None and (
+            state := self._backend.save(slot.id, partial=True)
+        ):
+            self._checkpoints.put(slot.tokens, state)
+
+    def catch_up(self, slot: Slot, tokens: list[int], limit: int, others: Iterable[Slot]) -> None:
+        """Leaves in `slot` the longest prefix of `tokens`, up to `limit`, that needs no decode."""
+        source, best = slot, self._reusable(slot, tokens, 0, limit)
+        for other in others:
+            if position := self._reusable(other, tokens, best, limit):
+                source, best = other, position
+        if source is slot and best == len(slot.tokens):
+            return
+        if not best or not self._continue_from(source, best, slot):
+            self.clear(slot)
+
+    def save(self, slot: Slot) -> SavedSequence | None:
+        state = self._backend.save(slot.id, partial=False)
+        along = self._checkpoints.along(slot.tokens, 0, len(slot.tokens) - 1)
+        checkpoints = dict(islice(along, _CHECKPOINTS_ON_DISK))
+        return SavedSequence(list(slot.tokens), state, checkpoints) if state else None
+
+    def restore(self, slot: Slot, saved: SavedSequence, others: Iterable[Slot]) -> None:
+        """The saved tokens must fit in the free cells, since they arrive as private copies."""
+        self.clear(slot)
+        if not self._backend.restore(slot.id, saved.state, partial=False):
+            self.clear(slot)
+            return
+        self.record(slot, saved.tokens)
+        for position, state in saved.checkpoints.items():
+            self._checkpoints.put(saved.tokens[:position], state)
+        lengths = {other: common_length(other.tokens, slot.tokens) for other in others}
+        if self.has_cells and any(lengths.values()):
+            source = max(lengths, key=lengths.__getitem__)
+            if not self._share_again(source, lengths[source], slot):
+                self.clear(slot)
+
+    def _reusable(self, source: Slot, tokens: list[int], beyond: int, limit: int) -> int:
+        """The furthest position past `beyond` at which `tokens` can go on from `source`, or 0."""
+        if min(len(source.tokens), limit) <= beyond or source.tokens[beyond] != tokens[beyond]:
+            return 0
+        common = min(common_length(source.tokens, tokens), limit)
+        if common <= beyond:
+            return 0
+        if self._is_live(source, common):
+            return common
+        return next((at for at, _ in self._checkpoints.along(tokens, beyond, common)), 0)
+
+    def _is_live(self, slot: Slot, position: int) -> bool:
+        """Whether the context still holds all that is needed to continue at `position`."""
+        if self.rewinds_freely or position == len(slot.tokens):
+            return True
+        if self.shape.family is MemoryFamily.SLIDING_WINDOW:
+            oldest = self._backend.oldest_position(slot.id)
+            return 0 <= oldest <= max(0, position - self.shape.window + 1)
+        return False
+
+    def _continue_from(self, source: Slot, position: int, target: Slot) -> bool:
+        prefix = source.tokens[:position]
+        state = None if self._is_live(source, position) else self._checkpoints.get(prefix)
+        if source is not target:
+            self.clear(target)
+            self._backend.share(source.id, target.id, position)
+            self.ledger.share(source.id, target.id, position)
+            # Shared window cells are never reclaimed, so forks would fill a small window pool.
+            if state is None and 0 < self.shape.window_cells < self.shape.cells:
+                state = self._backend.save(target.id, partial=True)
+        if state and not self._backend.restore(target.id, state, partial=True):
+            self._checkpoints.discard(prefix)  # Or every step would try it again.
+            return False
+        target.tokens = prefix
+        self.ledger.truncate(target.id, position)
+        return self._backend.remove(target.id, position)
+
+    def _share_again(self, source: Slot, length: int, target: Slot) -> bool:
+        """Swaps the target's private copy of a prefix for the source's cells."""
+        state = None if self.rewinds_freely else self._backend.save(target.id, partial=True)
+        if not (self.rewinds_freely or state) or not self._backend.remove(target.id, 0, length):
+            return False
+        self._backend.share(source.id, target.id, length)
+        self.ledger.share(source.id, target.id, length)
+        return state is None or self._backend.restore(target.id, state, partial=True)

@@ -1,0 +1,29 @@
+"""Sizes prefill chunks by how long tokens have really been taking."""
+
+# How long a step may keep streaming tabs, a Stop or a new prompt waiting.
+_STEP_S = 0.25
+# The CPU's fast attention kernel takes rows in tiles, so a whole tile is worth a longer step.
+_TILE = 64
+_LONGEST_STEP_S = 1.0
+_FIRST_CHUNK = 32
+_SMALLEST_CHUNK = 8
+_SMOOTHING = 0.4
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.seconds_per_token: float | None = None
+
+    def observe(self, prefill_tokens: int, all_tokens: int, duration_s: float) -> None:
+        # Fewer tokens than this measure the pass over the weights, and not the tokens.
+        if prefill_tokens >= min(_FIRST_CHUNK, self.chunk_tokens()) and duration_s > 0:
+            latest = duration_s / all_tokens
+            before = self.seconds_per_token or latest
+            self.seconds_per_token = before + _SMOOTHING * (latest - before)
+
+    def chunk_tokens(self) -> int:
+        if self.seconds_per_token is None:
+            return _FIRST_CHUNK
+        if tiles := int(_STEP_S / self.seconds_per_token) // _TILE:
+            return tiles * _TILE
+        return max(_SMALLEST_CHUNK, min(_TILE, int(_LONGEST_STEP_S / self.seconds_per_token)))

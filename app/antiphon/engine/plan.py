@@ -1,0 +1,65 @@
+"""Which tokens go into the next decode. Pure: state in, a frozen plan out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from antiphon.engine.tokens import common_length
+from antiphon.engine.work import Work
+
+W = TypeVar("W", bound=Work)
+
+# The shortest prefill goes first, except that one step in this many is the oldest one's.
+_OLDEST_TURN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Plan(Generic[W]):
+    tokens: Mapping[W, int]
+    # They get no tokens, because another computes what they need next.
+    followers: frozenset[W]
+
+
+def plan_step(
+    streaming: Sequence[W],
+    prefilling: Sequence[W],
+    *,
+    prefill_budget: int,
+    step_number: int,
+    stop_at_branches: bool,
+) -> Plan[W]:
+    """`prefilling` is oldest first, and each has already taken all the KV that it can reuse.
+
+    Memory that cannot rewind needs `stop_at_branches`, as it can only be forked or saved at
+    the end of a decode.
+    """
+    order = sorted(prefilling, key=lambda work: work.gap)
+    if order and step_number % _OLDEST_TURN == 0:
+        order.remove(prefilling[0])
+        order.insert(0, prefilling[0])
+
+    stops: dict[W, set[int]] = {}
+    followers = set()
+    for work in order:
+        for leader in stops:
+            if (shared := _shared_ahead(leader, work)) > work.computed:
+                stops[leader].add(shared)
+                followers.add(work)
+                break
+        else:
+            stops[work] = set(work.branch_points)
+
+    tokens = dict.fromkeys(streaming, 1)
+    for work, branches in stops.items():
+        ahead = [at - work.computed for at in branches if stop_at_branches and at > work.computed]
+        if count := min(prefill_budget, work.gap, *ahead):
+            tokens[work] = count
+            prefill_budget -= count
+    return Plan(tokens, frozenset(followers))
+
+
+def _shared_ahead(leader: Work, work: Work) -> int:
+    at = work.computed
+    if leader.computed != at or leader.tokens[at] != work.tokens[at]:
+        return 0
+    return min(common_length(leader.tokens, work.tokens), work.reuse_limit)

@@ -1,0 +1,30 @@
+"""Tokens that a slot should come to hold."""
+
+from concurrent.futures import Future
+
+from antiphon.core.request import Prompt
+from antiphon.engine.cache_file import SavedSequence
+from antiphon.engine.memory import Slot
+
+
+class Work:
+    """There are no phases: there are tokens known and tokens computed, and the gap between."""
+
+    def __init__(self, owner: str, prompt: Prompt) -> None:
+        self.owner = owner
+        self.tokens = list(prompt.tokens)
+        self.branch_points = set(prompt.branch_points)
+        self.slot: Slot | None = None
+        self.restore: Future[SavedSequence | None] | None = None
+
+    @property
+    def computed(self) -> int:
+        return len(self.slot.tokens) if self.slot else 0
+
+    @property
+    def gap(self) -> int:
+        return len(self.tokens) - self.computed
+
+    @property
+    def reuse_limit(self) -> int:
+        return len(self.tokens)

@@ -1,0 +1,216 @@
+"""One llama context with unified KV. Arguments that would abort the process stop here."""
+
+import ctypes
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antiphon.core.batch import DecodeResult, Run
+from antiphon.core.errors import AntiphonError, Fix
+from antiphon.core.model import MemoryFamily, PoolShape
+from antiphon.core.request import Prompt
+from antiphon.core.sampling import Sampling
+from antiphon.llama.binding import api, captured_log
+from antiphon.llama.cache_sizes import CacheSizes
+from antiphon.llama.handle import Handle
+from antiphon.llama.model import Model
+from antiphon.llama.sampler import Sampler
+
+# Also the micro-batch size, so that a step is one pass over the weights.
+BATCH_TOKENS = 512
+SMALLEST_POOL = 256
+
+log = logging.getLogger(__name__)
+
+
+class Context:
+    def __init__(
+        self, model: Model, cells: int, sequences: int, threads: int, past_trained: bool = False
+    ) -> None:
+        if not 1 <= sequences <= min(cells, api.llama_max_parallel_sequences()):
+            raise ValueError(f"{sequences} sequences do not suit {cells} cells")
+        self._model = model
+        self._logit_rows: dict[int, int] = {}
+        self.end_tokens = model.vocabulary.end_tokens
+        self.piece = model.vocabulary.piece
+        with ExitStack() as owned:
+            weights = owned.enter_context(model.handle.borrowed())
+            params = _params(cells, sequences, threads)
+            # llama.cpp itself refuses a state saved with flash attention set the other way.
+            self.layout = f"k={params.type_k} v={params.type_v} unified={params.kv_unified}"
+            with captured_log() as created:
+                pointer = api.llama_init_from_model(weights, params)
+            if not pointer:
+                raise AntiphonError(
+                    "A pool of {cells:,} cells cannot be allocated: {reason}.",
+                    "Choose a smaller pool, or fewer GPU layers.",
+                    Fix.LOAD_OPTIONS,
+                    cells=cells,
+                    reason=created.first_error,
+                )
+            self._handle = owned.enter_context(Handle(pointer, api.llama_free))
+            self._sequences = sequences
+            self._batch_tokens: int = api.llama_n_batch(pointer)
+            batch = api.llama_batch_init(self._batch_tokens, 0, 1)
+            self._batch = owned.enter_context(Handle(batch, api.llama_batch_free))
+            self.sizes = CacheSizes.from_log(created.lines)
+            cells = api.llama_n_ctx(pointer)
+            trained = cells if past_trained else model.trained_tokens or cells
+            self.shape = PoolShape(
+                family=self._probe_family(),
+                cells=cells,
+                sequences=sequences,
+                batch_tokens=self._batch_tokens,
+                chat_tokens=min(cells, trained),
+                bytes_per_cell=self.sizes.bytes_per_cell,
+                state_bytes_per_sequence=self.sizes.bytes_per_sequence(model.window),
+                window=model.window,
+                window_cells=self.sizes.window_cells,
+            )
+            self._owned = owned.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def knows(self, tokens: Sequence[int]) -> bool:
+        return bool(tokens) and min(tokens) >= 0 and max(tokens) < self._model.vocabulary.size
+
+    def decode(self, runs: Sequence[Run]) -> DecodeResult:
+        rows = sum(len(run.tokens) for run in runs)
+        if not 0 < rows <= self._batch_tokens:
+            raise ValueError(f"{rows} tokens do not suit a batch of {self._batch_tokens}")
+        if len({self._checked(run.sequence_id) for run in runs}) < len(runs):
+            raise ValueError("a sequence may have one run, and so one row of logits")
+        self._logit_rows = {}
+        logit_rows = self._fill_batch(runs)
+        status = api.llama_decode(self._handle.pointer, self._batch.pointer)
+        if status == 1:
+            return DecodeResult.NO_ROOM
+        if status:
+            log.error("llama_decode returned %d", status)
+            return DecodeResult.FAILED
+        api.llama_synchronize(self._handle.pointer)  # A GPU returns early; steps are timed.
+        self._logit_rows = logit_rows
+        return DecodeResult.DONE
+
+    def logits(self, sequence_id: int) -> NDArray[np.float32]:
+        """A view that lasts until the next decode."""
+        row = api.llama_get_logits_ith(self._handle.pointer, self._logit_row(sequence_id))
+        return np.ctypeslib.as_array(row, (self._model.vocabulary.size,))
+
+    def new_sampler(self, sampling: Sampling, prompt: Prompt) -> Sampler:
+        return Sampler(self._model, sampling, prompt)
+
+    def sample(self, sampler: Sampler, sequence_id: int) -> int:
+        return sampler.sample(self._handle.pointer, self._logit_row(sequence_id))
+
+    def remove(self, sequence_id: int, start: int = 0, end: int | None = None) -> bool:
+        """False if this memory cannot. A sliding window says True even when it should not."""
+        stop = -1 if end is None else end
+        return bool(api.llama_memory_seq_rm(self._memory, self._checked(sequence_id), start, stop))
+
+    def share(self, source_id: int, target_id: int, length: int) -> None:
+        """Recurrent state ignores `length`: the target gets the source's latest."""
+        ids = self._checked(source_id), self._checked(target_id)
+        api.llama_memory_seq_cp(self._memory, *ids, 0, length)
+
+    def oldest_position(self, sequence_id: int) -> int:
+        return int(api.llama_memory_seq_pos_min(self._memory, self._checked(sequence_id)))
+
+    def save(self, sequence_id: int, *, partial: bool) -> bytearray | None:
+        """`partial` takes only what cannot be rewound: the window and the recurrent state."""
+        which = self._checked(sequence_id), _state_flags(partial)
+        state = bytearray(api.llama_state_seq_get_size_ext(self._handle.pointer, *which))
+        written = api.llama_state_seq_get_data_ext(
+            self._handle.pointer, _as_array(state), len(state), *which
+        )
+        return state if written else None
+
+    def restore(self, sequence_id: int, state: bytearray, *, partial: bool) -> bool:
+        """llama.cpp trusts `state`, so it must be exactly what `save` gave."""
+        which = self._checked(sequence_id), _state_flags(partial)
+        return bool(
+            api.llama_state_seq_set_data_ext(
+                self._handle.pointer, _as_array(state), len(state), *which
+            )
+        )
+
+    @property
+    def _memory(self) -> Any:
+        return api.llama_get_memory(self._handle.pointer)
+
+    def _checked(self, sequence_id: int) -> int:
+        if sequence_id not in range(self._sequences):
+            raise ValueError(f"sequence ID {sequence_id} is out of range")
+        return sequence_id
+
+    def _logit_row(self, sequence_id: int) -> int:
+        if sequence_id not in self._logit_rows:
+            raise ValueError(f"the last decode gave sequence {sequence_id} no logits")
+        return self._logit_rows[sequence_id]
+
+    def _fill_batch(self, runs: Sequence[Run]) -> dict[int, int]:
+        batch, row, logit_rows = self._batch.pointer, 0, {}
+        # Recurrent models put only rising, consecutive IDs in one pass.
+        for run in sorted(runs, key=lambda run: run.sequence_id):
+            for position, token in enumerate(run.tokens, run.position):
+                batch.token[row] = token
+                batch.pos[row] = position
+                batch.n_seq_id[row] = 1
+                batch.seq_id[row][0] = run.sequence_id
+                batch.logits[row] = False
+                row += 1
+            if run.wants_logits and run.tokens:
+                batch.logits[row - 1] = True
+                logit_rows[run.sequence_id] = row - 1
+        batch.n_tokens = row
+        return logit_rows
+
+    def _probe_family(self) -> MemoryFamily:
+        """Some caches cannot rewind, whatever the model calls itself. This also warms it up."""
+        if self.decode([Run(0, 0, [0, 0], wants_logits=True)]) is not DecodeResult.DONE:
+            raise AntiphonError(
+                "{name} loads, but cannot compute a token.",
+                "Choose a smaller pool, or fewer GPU layers.",
+                Fix.LOAD_OPTIONS,
+                name=self._model.path.name,
+            )
+        rewinds = self.remove(0, 1)
+        self.remove(0)
+        if self._model.is_recurrent:
+            return MemoryFamily.RECURRENT
+        # A window cache whose width the model does not tell can only go back by checkpoint.
+        hidden_window = self.sizes.window_cells and not self._model.window
+        if self._model.is_hybrid or hidden_window or not rewinds:
+            return MemoryFamily.HYBRID
+        return MemoryFamily.SLIDING_WINDOW if self._model.window else MemoryFamily.PLAIN
+
+
+def _params(cells: int, sequences: int, threads: int) -> Any:
+    params = api.llama_context_default_params()
+    params.n_ctx = cells
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    # The compute buffer grows with the rows of logits, so ask for no more than one each.
+    params.n_seq_max = params.n_outputs_max = sequences
+    params.n_threads = params.n_threads_batch = threads
+    params.kv_unified = True
+    params.swa_full = False
+    return params
+
+
+def _state_flags(partial: bool) -> int:
+    return int(api.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY if partial else 0)
+
+
+def _as_array(state: bytearray) -> Any:
+    return (ctypes.c_uint8 * len(state)).from_buffer(state)
