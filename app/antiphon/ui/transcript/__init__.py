@@ -1,0 +1,1 @@
+"""The transcript: a branch of a chat, drawn for reading."""

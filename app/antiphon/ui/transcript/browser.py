@@ -1,0 +1,189 @@
+"""The transcript's answers to the mouse: painted buttons, hovering and links."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QCursor,
+    QDesktopServices,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from antiphon.markup.parser import is_safe_link
+from antiphon.ui.plain_text import plain_tooltip
+from antiphon.ui.theme import Theme
+from antiphon.ui.transcript.actions import VERSION_STEPS, Action, faces, message_actions
+from antiphon.ui.transcript.buttons import Button, buttons_of, version_text
+from antiphon.ui.transcript.canvas import Canvas
+from antiphon.ui.transcript.decor import Boxed, paint_decor, paint_icon, rounded
+from antiphon.ui.transcript.formats import SMALL_EMS
+from antiphon.ui.transcript.pacer import Pacer
+from antiphon.ui.transcript.page import Place
+from antiphon.ui.transcript.rows import Kind
+
+_BRIEFLY_MS = 1400
+_WITH_BUTTONS = {Kind.ACTIONS, Kind.CODE_TITLE, Kind.FOLD, Kind.SHOW_MORE}
+
+
+class Browser(Canvas):
+    # (Action, Place)
+    asked = Signal(object, object)
+
+    def __init__(self, theme: Theme, pacer: Pacer) -> None:
+        super().__init__(theme, pacer)
+        self.actions_enabled = True
+        # The message that the keyboard has picked.
+        self.marked: int | None = None
+        self._flashed: int | None = None
+        self._ticked: tuple[Place, Action | None] | None = None
+        self._pointed: int | None = None
+        self._hovered: Button | None = None
+        self._held: Button | None = None
+        self._brief = QTimer(self, singleShot=True, interval=_BRIEFLY_MS)
+        self._brief.timeout.connect(self._end_brief_marks)
+        self.anchorClicked.connect(self._open)
+        self.highlighted.connect(self._show_target)
+
+    def actions_for(self, index: int) -> dict[Action, bool]:
+        entries = self.page.entries
+        return message_actions(entries[index], index == len(entries) - 1, self.actions_enabled)
+
+    def buttons(self, top: float, bottom: float) -> list[Button]:
+        return [button for boxed in self.boxed_rows(top, bottom) for button in self._buttons(boxed)]
+
+    def mark(self, index: int | None) -> None:
+        self.marked = index
+        self.viewport().update()
+
+    def flash(self, index: int) -> None:
+        self._flashed = index
+        self._brief.start()
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        reach = self.look.px(2.5)
+        rows = self.boxed_rows(event.rect().top() - reach, event.rect().bottom() + reach)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_marks(painter)
+            paint_decor(painter, rows)
+            for boxed in rows:
+                for button in self._buttons(boxed):
+                    self._paint_button(painter, button, boxed)
+        super().paintEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._held:
+            super().mouseMoveEvent(event)
+        if not event.buttons():
+            self._point_at(event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mark(None)
+        if not self._hold_button(event):
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.view.press()
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._hold_button(event):
+            super().mouseDoubleClickEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held = self._held, None
+        if not held:
+            super().mouseReleaseEvent(event)
+            self.view.release()
+        elif held.enabled and held.area.contains(event.position()):
+            if held.action in (Action.COPY, Action.COPY_CODE):
+                self._ticked = held[:2]
+                self._brief.start()
+                self.viewport().update()
+            self.asked.emit(held.action, held.place)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._pointed = self._hovered = None
+            self.viewport().update()
+        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            button = self._button_at(QPointF(event.pos()))
+            text = faces()[button.action].caption if button and button.action else ""
+            link = plain_tooltip(self.anchorAt(event.pos()))
+            QToolTip.showText(event.globalPos(), text or link, self)
+            return True
+        return super().viewportEvent(event)
+
+    def _buttons(self, boxed: Boxed) -> list[Button]:
+        if boxed.placed.row.kind not in _WITH_BUTTONS:
+            return []
+        return list(
+            buttons_of(boxed.placed, boxed.box, self.actions_for(boxed.placed.place.message))
+        )
+
+    def _button_at(self, point: QPointF) -> Button | None:
+        near = self.buttons(point.y() - self.look.button_size, point.y() + self.look.button_size)
+        return next((button for button in near if button.area.contains(point)), None)
+
+    def _hold_button(self, event: QMouseEvent) -> bool:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        self._held = self._button_at(event.position()) if is_left else None
+        return self._held is not None
+
+    def _point_at(self, point: QPointF) -> None:
+        place = self.page.place_of(self.cursorForPosition(point.toPoint()).position())
+        button = self._button_at(point)
+        pointed = button.place.message if button else place and place.message
+        if (pointed, button) != (self._pointed, self._hovered):
+            self._pointed, self._hovered = pointed, button
+            self.viewport().update()
+        shape = Qt.CursorShape.ArrowCursor if button else Qt.CursorShape.IBeamCursor
+        if (button and button.enabled) or self.anchorAt(point.toPoint()):
+            shape = Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        look, page = self.look, self.page
+        for index, opacity in ((self.marked, 0.07), (self._flashed, 0.16)):
+            if index is None or index not in page.sections:
+                continue
+            top = self.view.box(page.start_of(index)).top() - look.px(1)
+            bottom = self.view.box(page.start_of(index + 1) - 1).bottom() + look.px(0.2)
+            margin = max(2, look.side_margin(self.viewport().width()) - look.px(0.8))
+            area = QRectF(margin, top, self.viewport().width() - 2 * margin, bottom - top)
+            rounded(painter, area, look.px(0.6), look.wash(look.colors.accent, opacity))
+
+    def _paint_button(self, painter: QPainter, button: Button, boxed: Boxed) -> None:
+        look, action, index = self.look, button.action, button.place.message
+        if action is None:
+            painter.setFont(look.font(SMALL_EMS))
+            painter.setPen(QColor(look.colors.muted))
+            painter.drawText(button.area, Qt.AlignmentFlag.AlignCenter, version_text(boxed.placed))
+            return
+        in_focus = index in (self._pointed, self.marked, len(self.page.entries) - 1)
+        lasting = action in VERSION_STEPS or action is Action.COPY_CODE
+        if action in (Action.TOGGLE_REASONING, Action.SHOW_MORE) or not (in_focus or lasting):
+            return
+        hovered = button.enabled and button == self._hovered
+        if hovered:
+            rounded(painter, button.area, look.px(0.4), look.colors.hover)
+        name, color = faces()[action].icon, "text" if hovered else "muted"
+        if button[:2] == self._ticked:
+            name, color = "check", "success"
+        painter.setOpacity(1 if button.enabled else 0.35)
+        paint_icon(painter, look, button.area.center(), name, color)
+        painter.setOpacity(1)
+
+    def _end_brief_marks(self) -> None:
+        self._flashed = self._ticked = None
+        self.viewport().update()
+
+    def _open(self, address: QUrl) -> None:
+        if is_safe_link(address.toString()):
+            QDesktopServices.openUrl(address)
+
+    def _show_target(self, address: QUrl) -> None:
+        """Encoded, so that a look-alike host shows as what it is."""
+        QToolTip.showText(QCursor.pos(), plain_tooltip(address.toEncoded().toStdString()), self)

@@ -1,0 +1,97 @@
+"""Qt's formats for rows and their spans."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat
+
+from antiphon.markup.blocks import Style
+from antiphon.markup.highlight import Syntax
+from antiphon.ui.transcript.look import Look
+from antiphon.ui.transcript.rows import Kind, Row
+
+SMALL_EMS = 0.86
+CHIP_ICON_EMS = 1.35
+FOLD_ICON_EMS = 1.25
+
+_HEADING_EMS = {1: 1.43, 2: 1.22, 3: 1.08}
+_TEXT_EMS = {
+    Kind.CODE: 0.9,
+    Kind.TABLE: 0.95,
+    Kind.STATS: 0.8,
+    Kind.FOLD: 0.93,
+    Kind.PROBLEM: 0.93,
+    **dict.fromkeys((Kind.CODE_TITLE, Kind.CHIP, Kind.SHOW_MORE, Kind.UNSEEN), SMALL_EMS),
+}
+_INKS = {
+    Kind.PROBLEM: "danger",
+    Kind.UNSEEN: "warning",
+    Kind.SHOW_MORE: "accent",
+    **dict.fromkeys((Kind.CODE_TITLE, Kind.FOLD, Kind.STATS), "muted"),
+}
+_PADDED = {Kind.CODE, Kind.CODE_TITLE, Kind.TYPED, Kind.SHOW_MORE, Kind.CHIP, Kind.UNSEEN}
+_ICON_EMS = {Kind.CHIP: CHIP_ICON_EMS, Kind.FOLD: FOLD_ICON_EMS}
+_BOX_EMS = {Kind.ACTIONS: 1.85, Kind.RULE: 0.8}
+# Qt adds the missing height above a line, where it would add a proportional one to pictures too.
+_AT_LEAST = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
+
+
+def ink(row: Row) -> str:
+    token = _INKS.get(row.kind, "muted" if row.quiet else "text")
+    return str(getattr(row.look.colors, token))
+
+
+def block_format(row: Row) -> QTextBlockFormat:
+    look, form = row.look, QTextBlockFormat()
+    padding = look.padding if row.kind in _PADDED else 0
+    left, right = row.indents
+    form.setLeftMargin(left + padding + look.px(_ICON_EMS.get(row.kind, 0)))
+    form.setRightMargin(right + padding)
+    form.setTopMargin(row.gap)
+    if row.kind is Kind.UNSEEN:
+        form.setBottomMargin(look.px(1.8))
+    if row.kind is Kind.ACTIONS:
+        form.setBottomMargin(look.px(0.5))
+    form.setLineHeight(look.px(_BOX_EMS.get(row.kind, _size_ems(row) * 1.56)), _AT_LEAST)
+    form.setLayoutDirection(direction(row.right_to_left))
+    form.setHeadingLevel(row.heading)
+    if row.kind in (Kind.FORMULA, Kind.UNSEEN):
+        form.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+    return form
+
+
+def direction(right_to_left: bool) -> Qt.LayoutDirection:
+    return Qt.LayoutDirection.RightToLeft if right_to_left else Qt.LayoutDirection.LeftToRight
+
+
+def char_format(
+    row: Row, style: Style, link: str = "", syntax: Syntax = Syntax.PLAIN
+) -> QTextCharFormat:
+    color = ink(row) if syntax is Syntax.PLAIN else row.look.syntax_ink(syntax)
+    style |= Style.BOLD if row.heading else Style.PLAIN
+    return _char_format(row.look, _size_ems(row), row.kind is Kind.CODE, style, color, link)
+
+
+def _size_ems(row: Row) -> float:
+    return _HEADING_EMS.get(row.heading) or _TEXT_EMS.get(row.kind, 1.0)
+
+
+@lru_cache(512)
+def _char_format(
+    look: Look, ems: float, code: bool, style: Style, color: str, link: str
+) -> QTextCharFormat:
+    literal = bool(style & (Style.CODE | Style.MATH))
+    font = look.font(ems * 0.9 if literal else ems, code=code or literal)
+    font.setWeight(QFont.Weight.DemiBold if Style.BOLD in style else QFont.Weight.Normal)
+    font.setItalic(Style.ITALIC in style)
+    font.setStrikeOut(Style.STRUCK in style)
+    font.setUnderline(bool(link))
+    form = QTextCharFormat()
+    form.setFont(font)
+    form.setForeground(QColor(look.colors.accent if link else color))
+    if Style.CODE in style:
+        form.setBackground(look.wash(look.colors.muted, 0.15))
+    if link:
+        form.setAnchor(True)
+        form.setAnchorHref(link)
+    return form
