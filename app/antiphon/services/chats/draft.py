@@ -1,0 +1,42 @@
+"""What is in a composer."""
+
+from PySide6.QtCore import QObject, Signal
+
+from antiphon.core.chat import Attachment
+
+
+class Draft(QObject):
+    text_changed = Signal()
+    attachments_changed = Signal()
+    changed = Signal()
+
+    def __init__(self, text: str = "", attachments: tuple[Attachment, ...] = ()) -> None:
+        super().__init__()
+        self.text = text
+        self.attachments = attachments
+        self.text_changed.connect(self.changed)
+        self.attachments_changed.connect(self.changed)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text.strip() or self.attachments)
+
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.text_changed.emit()
+
+    def set_attachments(self, attachments: tuple[Attachment, ...]) -> None:
+        if attachments != self.attachments:
+            self.attachments = attachments
+            self.attachments_changed.emit()
+
+    def take_over(self, other: "Draft") -> None:
+        self.set_text(other.text)
+        self.set_attachments(other.attachments)
+        other.take(other.text, other.attachments)
+
+    def take(self, text: str, attachments: tuple[Attachment, ...] = ()) -> None:
+        """Removes what was sent, and leaves what was added while the model loaded."""
+        self.set_text(self.text.removeprefix(text))
+        self.set_attachments(tuple(kept for kept in self.attachments if kept not in attachments))

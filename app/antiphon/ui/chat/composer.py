@@ -1,0 +1,155 @@
+"""Where a message is put together."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
+
+from antiphon.core.errors import Problem
+from antiphon.services.chats.attaching import Attaching, Excerpt
+from antiphon.services.chats.draft import Draft
+from antiphon.services.chats.open_chat import OpenChat
+from antiphon.services.chats.open_chats import OpenChats
+from antiphon.ui.chat.attachment_words import blank_page_words
+from antiphon.ui.chat.chips import Chips
+from antiphon.ui.chat.context_meter import ContextMeter
+from antiphon.ui.chat.controls import column, icon_button, row
+from antiphon.ui.chat.editor import Editor
+from antiphon.ui.dialogs import present
+from antiphon.ui.notice import Notice, problem_text
+from antiphon.ui.plain_text import ElidedLabel
+from antiphon.ui.theme import Theme, set_role
+
+
+class Composer(QWidget):
+    """It never clears itself: the draft is taken from it once the message has been saved."""
+
+    submitted = Signal()
+    stop_requested = Signal()
+
+    def __init__(self, chat: OpenChat, draft: Draft, chats: OpenChats, theme: Theme) -> None:
+        super().__init__()
+        self.draft = draft
+        self.gauge = chats.gauge(chat, draft)
+        self.attaching = Attaching(draft, chats.workers)
+        self._busy = False
+        self._remarks: list[str] = []
+        self.notice = Notice(theme)
+        self.chips = Chips(self.attaching, self.gauge, theme)
+        self.editor = Editor(draft, theme)
+        self.editor.setAccessibleName(self.tr("Message"))
+        self.caption = ElidedLabel(role="muted")
+        self.meter = ContextMeter(self.gauge, theme)
+        self.attach_button = icon_button(
+            theme.icon("paperclip"), self.tr("Attach files"), self.pick_files
+        )
+        self.send_button = icon_button(
+            theme.icon("arrow-up-bold", "on_accent"), self.tr("Send"), self.submit
+        )
+        self.stop_button = icon_button(
+            theme.icon("stop-fill", "on_accent"), self.tr("Stop"), self.stop_requested.emit
+        )
+        self._lay_out()
+        self.editor.submitted.connect(self.submit)
+        self.editor.files_pasted.connect(self.attach)
+        self.editor.long_text_pasted.connect(self._attach_paste)
+        self.editor.picture_pasted.connect(self._refuse_picture)
+        self.attaching.attached.connect(self._name_blank_pages)
+        self.attaching.failed.connect(self._show_failure)
+        draft.changed.connect(self._refresh)
+        self._refresh()
+
+    def add_tool(self, tool: QWidget) -> None:
+        self._tools.insertWidget(self._tools.indexOf(self.caption), tool)
+
+    def set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        self._refresh()
+
+    def fit_within(self, pane_height: int) -> None:
+        self.editor.set_most_pixels(pane_height // 4)
+        self.chips.set_most_pixels(pane_height // 6)
+
+    def can_submit(self) -> bool:
+        """Says why not, where that is not plain to see."""
+        QGuiApplication.inputMethod().commit()
+        if path := next(iter(self.attaching.reading), None):
+            waiting = self.tr("{name} is still being read. Send again once it is attached.")
+            self.notice.show_note(waiting.format(name=path.name))
+            return False
+        if self._busy or self.draft.is_empty:
+            return False
+        self.notice.hide()
+        return True
+
+    def submit(self) -> None:
+        if self.can_submit():
+            self.submitted.emit()
+
+    def attach(self, paths: Iterable[Path]) -> None:
+        self._remarks = []
+        self.notice.hide()
+        self.attaching.attach_files(paths)
+        self.editor.setFocus()
+
+    def pick_files(self) -> None:
+        dialog = QFileDialog(self, self.tr("Attach files"))
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.filesSelected.connect(lambda names: self.attach(map(Path, names)))
+        present(dialog)
+
+    def release(self) -> None:
+        self.attaching.cancel(*self.attaching.reading)
+        self.gauge.set_watched(False)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.gauge.set_watched(True)
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.gauge.set_watched(False)
+
+    def _lay_out(self) -> None:
+        buttons = self.send_button, self.stop_button
+        for button in buttons:
+            set_role(button, "primary")
+        self._tools = row(self.attach_button, self.caption, self.meter, *buttons, grow=self.caption)
+        self.caption.setContentsMargins(2, 0, 2, 0)
+        self.meter.setContentsMargins(0, 0, 4, 0)
+        card = QFrame()
+        set_role(card, "card")
+        inside = column(self.chips, self.editor, self._tools, spacing=0)
+        inside.setContentsMargins(5, 4, 5, 5)
+        card.setLayout(inside)
+        self.setLayout(column(self.notice, card, spacing=6))
+        self.setFocusProxy(self.editor)
+        card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        card.setFocusProxy(self.editor)
+        self.chips.start()
+
+    def _refresh(self) -> None:
+        if (self.send_button if self._busy else self.stop_button).hasFocus():
+            self.editor.setFocus()
+        self.send_button.setEnabled(not self.draft.is_empty)
+        self.send_button.setVisible(not self._busy)
+        self.stop_button.setVisible(self._busy)
+
+    def _attach_paste(self, text: str) -> None:
+        self.attaching.attach_text(self.tr("Pasted text"), text)
+
+    def _refuse_picture(self) -> None:
+        self.notice.show_error(self.tr("Pictures cannot be attached. Attach text, PDF or DOCX."))
+
+    def _name_blank_pages(self, excerpt: Excerpt) -> None:
+        if excerpt.blank_pages:
+            self._tell(f"{excerpt.document.name}: {blank_page_words(excerpt.blank_pages)}")
+
+    def _show_failure(self, problem: Problem) -> None:
+        self._tell(problem_text(problem), is_error=True)
+
+    def _tell(self, words: str, is_error: bool = False) -> None:
+        """Of several files attached at once, each keeps its say."""
+        self._remarks.append(words)
+        show = self.notice.show_error if is_error or self._remarks[1:] else self.notice.show_note
+        show("\n".join(self._remarks))

@@ -1,0 +1,72 @@
+"""Writing a new version of a message."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPushButton
+from shiboken6 import isValid
+
+from antiphon.core.chat import Message, Role
+from antiphon.services.chats.draft import Draft
+from antiphon.services.chats.open_chat import OpenChat
+from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.chats.turns import rewording
+from antiphon.ui.chat.composer import Composer
+from antiphon.ui.theme import Theme, set_role
+from antiphon.ui.transcript.entry import parts_of
+
+
+class MessageEditor(Composer):
+    """It has a draft of its own, so what was being typed in the tab is left alone."""
+
+    finished = Signal()
+
+    def __init__(self, message: Message, chat: OpenChat, chats: OpenChats, theme: Theme) -> None:
+        super().__init__(chat, Draft(parts_of(message).answer, message.attachments), chats, theme)
+        self.message = message
+        self._chat = chat
+        self._replies = chats.replies
+        self.cancel_button = QPushButton(self.tr("Cancel"))
+        set_role(self.cancel_button, "ghost")
+        self.cancel_button.clicked.connect(self._cancel)
+        self._tools.insertWidget(self._tools.indexOf(self.meter), self.cancel_button)
+        self._tools.removeWidget(self.meter)
+        self.meter.deleteLater()
+        self.editor.setAccessibleName(self.tr("New version of the message"))
+        if message.role is Role.USER:
+            self.caption.setText(self.tr("Editing your message"))
+        else:
+            self.caption.setText(self.tr("Editing the reply"))
+            self.attach_button.hide()
+            self.send_button.setIcon(theme.icon("check-bold", "on_accent"))
+            self.send_button.setAccessibleName(self.tr("Save"))
+            self.send_button.setToolTip(self.tr("Save"))
+        self.submitted.connect(self._apply)
+        self.stop_requested.connect(lambda: chats.replies.stop(chat))
+        chat.changed.connect(self._follow_chat)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._cancel()
+        else:
+            super().keyPressEvent(event)
+
+    def _cancel(self) -> None:
+        self._replies.stop(self._chat)
+        self.finished.emit()
+
+    def _follow_chat(self) -> None:
+        self.set_busy(self._chat.busy)
+
+    def _apply(self) -> None:
+        text = self.draft.text
+        if self.message.role is Role.USER:
+            turn = rewording(self._chat, self.message.id, text, self.draft.attachments)
+            self._replies.start([turn], self._settle)
+            return
+        if text != parts_of(self.message).answer:
+            self._chat.rewrite_reply(self.message.id, text)
+        self.finished.emit()
+
+    def _settle(self, sent: bool) -> None:
+        if sent and isValid(self):
+            self.finished.emit()

@@ -1,0 +1,89 @@
+"""An attachment as the model will read it, and the choice of its pages."""
+
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QSpinBox, QWidget
+
+from antiphon.core.chat import Attachment
+from antiphon.services.chats.attaching import Attaching
+from antiphon.services.chats.gauge import Gauge
+from antiphon.ui.chat.attachment_words import blank_page_words, size_words
+from antiphon.ui.chat.controls import column, counted, row
+from antiphon.ui.plain_text import ElidedLabel, plain_label
+from antiphon.ui.theme import set_role
+
+# Laying out more would freeze the window.
+_SHOWN_CHARACTERS = 100_000
+
+
+class Preview(QDialog):
+    """A change of pages applies at once, so that the token count follows it."""
+
+    def __init__(
+        self, attachment: Attachment, attaching: Attaching, gauge: Gauge, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._attachment = attachment
+        self._attaching = attaching
+        self._gauge = gauge
+        excerpt = attaching.excerpt_of(attachment)
+        pages = len(excerpt.document.pages)
+        self.setWindowTitle(self.tr("Attachment"))
+        self.first_page = self._page_box(self.tr("First page"), excerpt.first_page, pages)
+        self.last_page = self._page_box(self.tr("Last page"), excerpt.last_page, pages)
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName(self.tr("The text that the model will read"))
+        self.size_label = plain_label()
+        self.remarks = plain_label(role="muted", wrap=True)
+        done = QPushButton(self.tr("Done"), default=True)
+        set_role(done, "primary")
+        done.clicked.connect(self.accept)
+        name = ElidedLabel(excerpt.document.name, "heading")
+        page_choice = QWidget()
+        words = self.tr("Pages"), self.tr("to"), self.tr("of {count}").format(count=pages)
+        start, to, total = map(plain_label, words)
+        page_choice.setLayout(row(start, self.first_page, to, self.last_page, total, spacing=8))
+        layout = column(
+            row(name, page_choice, grow=name),
+            self.text,
+            self.remarks,
+            row(self.size_label, done, grow=self.size_label),
+            spacing=10,
+        )
+        layout.setContentsMargins(16, 14, 16, 14)
+        self.setLayout(layout)
+        page_choice.setVisible(pages > 1)
+        self.resize(680, 520)
+        gauge.changed.connect(self._show_size)
+        self._show_text()
+
+    def _page_box(self, name: str, page: int, pages: int) -> QSpinBox:
+        box = QSpinBox(minimum=1, maximum=pages, value=page)
+        box.setKeyboardTracking(False)
+        box.setAccessibleName(name)
+        box.valueChanged.connect(lambda: self._choose(box))
+        return box
+
+    def _choose(self, moved: QSpinBox) -> None:
+        if self.first_page.value() > self.last_page.value():
+            other = self.last_page if moved is self.first_page else self.first_page
+            other.setValue(moved.value())
+        self._attachment = self._attaching.choose_pages(
+            self._attachment, self.first_page.value(), self.last_page.value()
+        )
+        self._show_text()
+
+    def _show_text(self) -> None:
+        text = self._attachment.text
+        self.text.setPlainText(text[:_SHOWN_CHARACTERS])
+        remarks = blank_page_words(self._attaching.excerpt_of(self._attachment).blank_pages)
+        if len(text) > _SHOWN_CHARACTERS:
+            remarks += " " + self.tr(
+                "The preview ends after {shown} characters. All {count} are attached."
+            ).format(shown=counted(_SHOWN_CHARACTERS), count=counted(len(text)))
+        self.remarks.setText(remarks.strip())
+        self.remarks.setVisible(bool(remarks))
+        self._show_size()
+
+    def _show_size(self) -> None:
+        words, role = size_words(self._attachment, self._gauge.fill)
+        self.size_label.setText(words)
+        set_role(self.size_label, role)
