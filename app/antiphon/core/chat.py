@@ -3,9 +3,15 @@
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
 
 from antiphon.core.errors import Problem
 from antiphon.core.sampling import Sampling
+
+
+def new_id() -> str:
+    return uuid4().hex
 
 
 class Role(StrEnum):
@@ -119,3 +125,43 @@ class Chat:
     keep_warm: bool = False
     folder: str = ""
     group_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChatRecord:
+    """A chat with all of its branches. Parents come before children, older versions first."""
+
+    chat: Chat
+    messages: tuple[Message, ...] = ()
+
+    def branch(self) -> tuple[Message, ...]:
+        """The messages on show, from the first to the leaf."""
+        wanted = self.chat.leaf_id
+        found = []
+        for message in reversed(self.messages):
+            if message.id == wanted:
+                found.append(message)
+                wanted = message.parent_id
+        return tuple(reversed(found))
+
+
+class ChatSummary(NamedTuple):
+    """A row of the sidebar. A tuple, since ten thousand of them are made at once."""
+
+    id: str
+    title: str
+    updated_at: float
+    pinned: bool
+    folder: str
+    group_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SearchHit:
+    chat_id: str
+    title: str
+    # None where the title is what matched.
+    message_id: str | None
+    # One line of plain text, and where in it the words that matched start and end.
+    snippet: str
+    matches: tuple[tuple[int, int], ...]

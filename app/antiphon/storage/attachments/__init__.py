@@ -1,0 +1,1 @@
+"""Turning users' files into text that a model can read."""

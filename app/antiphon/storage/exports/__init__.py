@@ -1,0 +1,1 @@
+"""Writing chats out as files."""

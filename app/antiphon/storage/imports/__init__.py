@@ -1,0 +1,1 @@
+"""Reading chats that this app or another has saved."""

@@ -1,0 +1,1 @@
+"""Finding words in titles and messages."""

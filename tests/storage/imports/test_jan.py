@@ -1,0 +1,49 @@
+import pytest
+
+from antiphon.core.chat import Attachment
+from tests.storage.imports.samples import NOON, bring, counts, jan_message, write_jan
+from tests.storage.records import only_chat, texts
+
+
+@pytest.mark.parametrize("chosen", ["", "threads/t1/thread.json", "threads/t1/messages.jsonl"])
+def test_a_thread_that_never_branched(store, tmp_path, chosen):
+    files = [{"name": "a.txt", "content": "inline"}]
+    write_jan(
+        tmp_path / "jan" / "threads" / "t1",
+        jan_message("1", "user", "Q\u2028问", inline_file_contents=files),
+        jan_message("2", "assistant", "A", {"type": "reasoning", "text": {"value": "Hm."}}),
+        is_favorite=True,
+    )
+    assert counts(bring(store, tmp_path / "jan" / chosen)) == (1, 0, 0, 0)
+    record = only_chat(store)
+    question, answer = record.branch()
+    assert (question.text, question.attachments) == ("Q\u2028问", (Attachment("a.txt", "inline"),))
+    assert (answer.text, answer.reply.model_name) == ("<think>\nHm.\n</think>\n\nA", "jan-nano")
+    chat = record.chat
+    assert (chat.title, chat.pinned, chat.settings.system_prompt) == ("Thread", True, "Be Jan.")
+    assert (chat.created_at, chat.updated_at) == (NOON, NOON + 5)
+
+
+@pytest.mark.parametrize(("root", "shown"), [("1", ["Q", "A"]), (None, ["Edited", "C"])])
+def test_the_chosen_branch_is_on_show(store, tmp_path, root, shown):
+    folder = write_jan(
+        tmp_path / "t1",
+        jan_message("1", "user", "Q", parentId=None, activeChildId="2"),
+        jan_message("2", "assistant", "A", parentId="1"),
+        jan_message("3", "assistant", "B", parentId="1"),
+        jan_message("4", "user", "Edited", parentId=None),
+        jan_message("5", "assistant", "C", parentId=None),
+        activeRootId=root,
+    )
+    bring(store, folder)
+    assert texts(only_chat(store).branch()) == shown
+    assert len(only_chat(store).messages) == 5
+
+
+def test_a_line_that_a_crash_cut_short_is_named_and_the_rest_import(store, tmp_path):
+    folder = write_jan(tmp_path / "t1", jan_message("1", "user", "Q"))
+    with (folder / "messages.jsonl").open("ab") as file:
+        file.write('{"id": "2", "text": "问'.encode()[:-1])
+    (problem,) = bring(store, folder).problems
+    assert "messages.jsonl:2" in str(problem)
+    assert texts(only_chat(store).messages) == ["Q"]
