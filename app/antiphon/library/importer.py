@@ -33,9 +33,15 @@ def import_model(source: str, quant: str, models: Path, watch: Watch) -> Path:
             choices=", ".join(QUANTS),
         )
     try:
+        folder = Path(source)
+        if folder.is_file():
+            raise AntiphonError(
+                "{name} is a file.",
+                "Give the folder with config.json and the safetensors. A GGUF needs no import.",
+                name=folder.name,
+            )
         with workshop(models) as scratch, ChildProcess() as child:
             stages = _Stages(child, scratch, watch)
-            folder = Path(source).expanduser()
             if folder.is_dir():
                 name = _folder_name(folder)
             else:

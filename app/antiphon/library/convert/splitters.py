@@ -1,4 +1,4 @@
-"""Which of llama.cpp's tokenizers splits text exactly as a given tokenizer.json does.
+"""Which of llama.cpp's tokenizers splits text as a given tokenizer.json does.
 
 llama.cpp has a fixed set, chosen by name. A near miss would run, and quietly answer worse.
 """
@@ -13,6 +13,10 @@ _WORDS = _CONTRACTIONS + r"|[^\r\n\p{L}\p{N}]?\p{L}+|"
 _REST = r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 _DIGIT_TRIPLES = _WORDS + r"\p{N}{1,3}" + _REST
 _SINGLE_DIGITS = _WORDS + r"\p{N}" + _REST
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_CASED_WORDS = f"{_LEAD}{_UPPER}*{_LOWER}+|{_LEAD}{_UPPER}+{_LOWER}*|"
+_TEKKEN = _CASED_WORDS + r"\p{N}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 
 # By the pre-tokenizer's steps, and by whether a word in the vocabulary skips the merges.
 _BYTE_LEVEL = {
@@ -21,6 +25,7 @@ _BYTE_LEVEL = {
     ((_DIGIT_TRIPLES, "bytes"), True): "llama-bpe",
     ((_DIGIT_TRIPLES, "bytes"), False): "dbrx",
     ((_SINGLE_DIGITS, "bytes"), False): "qwen2",
+    ((_TEKKEN, "bytes"), True): "tekken",
 }
 
 _PREPEND = {"type": "Prepend", "prepend": "▁"}

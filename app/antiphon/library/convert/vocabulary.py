@@ -54,6 +54,9 @@ def _read_tokenizer(path: Path) -> Tokenizer:
     for affix in ("continuing_subword_prefix", "end_of_word_suffix"):
         if getattr(tokenizer.model, affix):
             raise unsupported_tokenizer(affix)
+    for left, right in tokenizer.model.merges:
+        if not tokenizer.model.vocab.keys() >= {left, right, left + right}:
+            raise damaged_file(path.name, f"the merge “{left} {right}” is not in the vocabulary")
     return tokenizer
 
 
@@ -98,6 +101,8 @@ def _special_ids(
     tokens: list[str], config: TokenizerConfig, bos: int | None, ends: Sequence[int]
 ) -> dict[str, int]:
     ids: dict[str | None, int] = {text: token_id for token_id, text in enumerate(tokens)}
+    if config.eos_token and config.eos_token not in ids:
+        raise damaged_file("tokenizer_config.json", f"eos_token “{config.eos_token}” is no token")
     stops = dict.fromkeys(end for end in (ids.get(config.eos_token), *ends) if end is not None)
     roles = {
         "bos": ids.get(config.bos_token, bos),
@@ -105,7 +110,10 @@ def _special_ids(
         # The format has three keys for tokens that end a reply.
         **dict(zip(("eos", "eot", "eom"), stops, strict=False)),
     }
-    return {role: i for role, i in roles.items() if i is not None and 0 <= i < len(tokens)}
+    special = {role: i for role, i in roles.items() if i is not None and 0 <= i < len(tokens)}
+    if "eos" not in special:  # llama.cpp would pick one by number.
+        raise damaged_file("tokenizer_config.json", "it names no eos_token")
+    return special
 
 
 def _starts_with_bos(tokenizer: Tokenizer) -> bool:
@@ -121,8 +129,7 @@ def _algorithm(tokenizer: Tokenizer, tokens: list[str], template: str) -> Metada
     if not model.byte_fallback:
         merges = [" ".join(pair) for pair in model.merges]
         return {"model": "gpt2", "pre": byte_level_splitter(tokenizer), "merges": merges}
-    if not model.vocab.keys() >= _BYTES:
-        raise unsupported_tokenizer("byte_fallback without all 256 byte tokens")
+    _check_sentencepiece(tokenizer)
     # SentencePiece merges the pair with the best score, where BPE takes the earliest merge.
     ranks: dict[str, int] = {}
     for rank, pair in enumerate(model.merges):
@@ -135,3 +142,14 @@ def _algorithm(tokenizer: Tokenizer, tokens: list[str], template: str) -> Metada
     if model.unk_token in model.vocab:
         values["unknown_token_id"] = model.vocab[model.unk_token]
     return values
+
+
+def _check_sentencepiece(tokenizer: Tokenizer) -> None:
+    vocab, merges = tokenizer.model.vocab, set(tokenizer.model.merges)
+    if not vocab.keys() >= _BYTES:
+        raise unsupported_tokenizer("byte_fallback without all 256 byte tokens")
+    # llama.cpp will join any two neighbours that spell a token, listed as a merge or not.
+    for token in vocab.keys() - {added.content for added in tokenizer.added_tokens}:
+        for left, right in ((token[:cut], token[cut:]) for cut in range(1, len(token))):
+            if left in vocab and right in vocab and (left, right) not in merges:
+                raise unsupported_tokenizer(f"byte_fallback with no merges entry “{left} {right}”")

@@ -1,0 +1,151 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from antiphon.core.errors import AntiphonError, WorkCancelled
+from antiphon.core.progress import Stage, Watch
+from antiphon.library.header import check_chat_model
+from antiphon.library.importer import QUANTS, import_model
+from antiphon.library.starters import starters
+from antiphon.llama.quantize import BITS_PER_WEIGHT, quantize
+from tests.support.checkpoints import write_checkpoint
+from tests.support.hub_server import HubServer
+
+
+@pytest.fixture
+def checkpoint(tmp_path):
+    folder = tmp_path / "Small 模型 v1.5"
+    write_checkpoint(folder, shards=2)
+    return folder
+
+
+@pytest.fixture
+def hub(checkpoint, monkeypatch, tmp_path):
+    with HubServer(checkpoint) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub-home"))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield server
+        server.shutdown()
+
+
+def test_a_repository_is_downloaded_converted_and_quantized(hub, checkpoint, folders):
+    (checkpoint / "pytorch_model.bin").write_bytes(b"the same weights again")
+    seen = []
+    path = import_model("owner/small", "Q4_0", folders.models, Watch(seen.append))
+    assert list(folders.models.iterdir()) == [path] == [folders.models / "small-Q4_0.gguf"]
+    assert check_chat_model(path).metadata["general.file_type"] == 2
+    assert "pytorch_model.bin" not in hub.fetched
+    finished = [progress.stage for progress in seen if progress.fraction == 1]
+    assert finished == [Stage.DOWNLOADING, Stage.CONVERTING, Stage.QUANTIZING]
+
+
+def test_another_architecture_is_refused_before_its_weights_are_fetched(hub, checkpoint, folders):
+    write_checkpoint(checkpoint, architectures=["Qwen2ForCausalLM"])
+    with pytest.raises(AntiphonError, match="Qwen2ForCausalLM"):
+        import_model("owner/small", "Q8_0", folders.models, Watch())
+    assert "config.json" in hub.fetched
+    assert not [name for name in hub.fetched if name.endswith(".safetensors")]
+
+
+def test_a_full_disk_is_noticed_before_the_weights_are_fetched(hub, folders, monkeypatch):
+    usage = shutil.disk_usage(folders.models)._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _path: usage)
+    with pytest.raises(AntiphonError, match=r"0\.0 GB free"):
+        import_model("owner/small", "Q8_0", folders.models, Watch())
+    assert not [name for name in hub.fetched if name.endswith(".safetensors")]
+
+
+def test_cancelling_ends_a_stalled_download(hub, folders):
+    hub.stall_weights = True
+    with pytest.raises(WorkCancelled):
+        import_model("owner/small", "Q8_0", folders.models, Watch(cancelled=hub.stalled))
+    assert hub.hung_up.wait(60)
+    assert not list(folders.models.iterdir())
+
+
+@pytest.mark.parametrize("stage", [Stage.CONVERTING, Stage.QUANTIZING])
+def test_cancelling_leaves_nothing(checkpoint, folders, stage):
+    watch = Watch(lambda progress: progress.stage == stage and watch.cancelled.set())
+    with pytest.raises(WorkCancelled):
+        import_model(str(checkpoint), "Q8_0", folders.models, watch)
+    assert not list(folders.models.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("refusal", "message"),
+    [
+        ((404, "RepoNotFound"), "neither a folder nor a repository"),
+        ((403, "GatedRepo"), "is gated"),
+        ((400, ""), "HTTP status 400"),
+    ],
+)
+def test_the_hubs_refusals_are_explained(hub, folders, refusal, message):
+    hub.refusal = refusal
+    with pytest.raises(AntiphonError, match=message):
+        import_model("owner/small", "F16", folders.models, Watch())
+
+
+def test_an_unreachable_hub_is_explained(hub, folders):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(AntiphonError, match="network connection"):
+        import_model("owner/small", "F16", folders.models, Watch())
+
+
+def test_a_file_or_a_mistyped_folder_is_not_looked_up(hub, checkpoint, folders):
+    with pytest.raises(AntiphonError, match="neither a folder nor a repository"):
+        import_model(str(checkpoint / "absent"), "F16", folders.models, Watch())
+    with pytest.raises(AntiphonError, match=r"config\.json is a file"):
+        import_model(str(checkpoint / "config.json"), "F16", folders.models, Watch())
+
+
+def test_importing_again_never_replaces_a_different_model(checkpoint, folders):
+    def run():
+        return import_model(str(checkpoint), "F16", folders.models, Watch())
+
+    first = run()
+    assert run() == first
+    write_checkpoint(checkpoint, shards=2, max_position_embeddings=512)
+    second = run()
+    assert (first.name, second.name) == ("Small 模型 v1.5-F16.gguf", "Small 模型 v1.5-F16-2.gguf")
+    assert [check_chat_model(path).trained_tokens for path in (first, second)] == [256, 512]
+
+
+def test_only_a_dead_imports_leftovers_are_swept(tmp_path, folders):
+    with subprocess.Popen([sys.executable, "-c", ""]) as finished:
+        pass
+    dead, alive = (folders.models / f".import-{pid}-x" for pid in (finished.pid, os.getpid()))
+    dead.mkdir()
+    alive.mkdir()
+    snapshot = tmp_path / "models--owner--cached" / "snapshots" / "abc"
+    write_checkpoint(snapshot)
+    import_model(str(snapshot), "F16", folders.models, Watch())
+    assert {path.name for path in folders.models.iterdir()} == {alive.name, "cached-F16.gguf"}
+
+
+def test_every_offered_quantization_works(tiny_model, tmp_path):
+    types = set()
+    for quant in BITS_PER_WEIGHT:
+        quantize(tiny_model("spm"), tmp_path / "out.gguf", quant)
+        types.add(check_chat_model(tmp_path / "out.gguf").metadata["general.file_type"])
+    assert len(types) == len(BITS_PER_WEIGHT)
+
+
+def test_a_failed_quantization_gives_llama_cpps_reason(tmp_path):
+    with pytest.raises(AntiphonError, match=r"absent\.gguf"):
+        quantize(tmp_path / "absent.gguf", tmp_path / "out.gguf", "Q8_0")
+
+
+def test_a_starter_is_fetched_once(hub, folders):
+    starter = starters()[0]
+    assert starter.name == "SmolLM2-360M-Instruct"
+    assert {each.quant for each in starters()} <= set(QUANTS)
+    assert starter.fetch(folders.models, Watch()) == starter.path(folders.models)
+    hub.refusal = (404, "RepoNotFound")
+    assert check_chat_model(starter.fetch(folders.models, Watch())).name == starter.name
