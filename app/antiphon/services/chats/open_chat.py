@@ -109,8 +109,7 @@ class OpenChat(QObject):
         for message in messages:
             self.tree.put(message)
         if not self.title:
-            self.set_title(title_for(messages[0]))
-            self._archive.update_chat(self.id, title=self.title)
+            self._archive.update_chat(self.id, title=title_for(messages[0]))
         self.show(messages[-1].id)
 
     def stream(self, reply: Message) -> None:

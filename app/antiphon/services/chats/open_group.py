@@ -43,9 +43,7 @@ class OpenGroup(QObject):
 
     def _name_after(self, text: str) -> None:
         if text and not self.saved.title:
-            self.saved = replace(self.saved, title=shortened(text))
-            self._chats.archive.save_group(self.saved)
-            self.changed.emit()
+            self._chats.archive.save_group(replace(self.saved, title=shortened(text)))
 
     def _join(self, chats: Sequence[OpenChat]) -> None:
         for chat in chats:

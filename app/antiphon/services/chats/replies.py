@@ -1,7 +1,7 @@
 """Starting, following and stopping replies."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from antiphon.services.chats.open_chat import Activity, OpenChat
 from antiphon.services.chats.running_reply import RunningReply
 from antiphon.services.chats.turns import Turn, asking
 from antiphon.services.inference import Inference
-from antiphon.services.pending import Pending
 from antiphon.services.workers import Workers
 
 NO_MODEL = Problem("There is no model to answer yet.", "Choose one, then send.", Fix.CHOOSE_MODEL)
@@ -99,7 +98,7 @@ class Replies(QObject):
         self, replies: Sequence[RunningReply], on_settled: Callable[[bool], None]
     ) -> None:
         """The composer gives up its text, and the engine starts, only once all is on disk."""
-        writes: list[Pending[None]] = []
+        writes: list[Awaitable[None]] = []
         for reply in replies:
             del self._preparing[reply.chat.id]
             self._running[reply.chat.id] = reply

@@ -6,7 +6,7 @@ import unicodedata
 from antiphon.core.chat import Message
 
 _COLUMNS = 48
-_LINE_WITH_WORDS = re.compile(r"^(?!\s*```)(?=.*\w)[#>*\s-]*(.+)", re.MULTILINE)
+_LINE_WITH_WORDS = re.compile(r"^(?!\s*```)(?=.*\w)\s*(?:[#>*-]+ +)*(.+)", re.MULTILINE)
 
 
 def title_for(message: Message) -> str:
