@@ -3,14 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QPushButton, QToolButton
 
 from antiphon.core.errors import Fix, Problem
 from antiphon.ui.plain_text import plain_caption, plain_label
 from antiphon.ui.theme import Theme, set_role
 
 PROBLEM_CONTEXT = "Problem"
+_LEAST_TEXT_WIDTH = 280
+# The icon, the dismiss button and the gaps.
+_CHROME_WIDTH = 84
 
 
 def problem_text(problem: Problem) -> str:
@@ -51,13 +54,19 @@ class Notice(QFrame):
         self.dismiss_button.setIcon(theme.icon("x"))
         self.dismiss_button.setAccessibleName(self.tr("Dismiss"))
         self.dismiss_button.clicked.connect(self.hide)
+        self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._body.addWidget(self.label, 1)
+        self._body.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignLeft)
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 6, 6, 6)
+        row.setSpacing(4)
         row.addWidget(self._icon)
-        row.addWidget(self.label, 1)
-        row.addWidget(self.button)
+        row.addLayout(self._body, 1)
         row.addWidget(self.dismiss_button)
         self.hide()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._place_button()
 
     def text(self) -> str:
         return self.label.text()
@@ -87,7 +96,15 @@ class Notice(QFrame):
         self.button.setVisible(bool(caption))
         self._action = action
         self.show()
+        self._place_button()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    def _place_button(self) -> None:
+        """Beside the text where that leaves it room, and otherwise below."""
+        wanted = min(self.fontMetrics().horizontalAdvance(self.text()), _LEAST_TEXT_WIDTH)
+        fits = self.width() >= wanted + self.button.sizeHint().width() + _CHROME_WIDTH
+        way = QBoxLayout.Direction
+        self._body.setDirection(way.LeftToRight if fits else way.TopToBottom)
 
     def _act(self) -> None:
         self.hide()

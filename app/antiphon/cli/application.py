@@ -1,0 +1,86 @@
+"""Builds the parts, and owns the order in which they start and stop."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from antiphon.core.errors import Problem
+from antiphon.core.folders import Folders, resource
+from antiphon.services.archive import Archive
+from antiphon.services.chat_list import ChatList
+from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.engine_thread import EngineThread
+from antiphon.services.inference import Inference
+from antiphon.services.loaded_models import LoadedModels
+from antiphon.services.model_choice import ModelChoice
+from antiphon.services.preferences import Preferences
+from antiphon.services.telemetry import Telemetry
+from antiphon.services.workers import Workers
+from antiphon.storage.settings_file import load_settings
+from antiphon.ui.dialogs import FormDialog
+from antiphon.ui.notice import problem_text
+from antiphon.ui.plain_text import plain_label
+from antiphon.ui.theme import Theme
+from antiphon.ui.translation import install_translations
+from antiphon.ui.window import MainWindow
+
+
+class Application:
+    """Needs a QApplication and its asyncio loop. `close` is due even if `start` fails."""
+
+    def __init__(self, folders: Folders) -> None:
+        settings, settings_problem = load_settings(folders)
+        self.translators = install_translations(settings.language)
+        QApplication.setWindowIcon(QIcon(str(resource("icons/antiphon.svg"))))
+        self.quit_requested = asyncio.Event()
+        self.workers = workers = Workers()
+        self.archive = archive = Archive(folders, workers)
+        self.preferences = Preferences(settings, archive)
+        self.engine = EngineThread(folders, settings)
+        self.models = LoadedModels(self.engine, workers, folders)
+        self.inference = Inference(self.engine, self.models, workers, settings)
+        self.chats = OpenChats(archive, self.inference, self.models, self.preferences, workers)
+        self.chat_list = ChatList(archive, self.inference, workers)
+        self.choice = ModelChoice(
+            self.models, self.preferences, workers, folders.models, self.chats.named_models
+        )
+        self.telemetry = Telemetry()
+        self.theme = Theme(settings)
+        self.window = MainWindow(
+            self.theme, self.choice, self.chats, self.chat_list, self.telemetry, archive, workers
+        )
+        self.preferences.changed.connect(self.theme.apply)
+        self.preferences.changed.connect(self.inference.apply)
+        self.engine.reported.connect(self.telemetry.record)
+        self.models.changed.connect(lambda: self.telemetry.keep_only(self.models.loaded))
+        self.window.close_requested.connect(self.quit_requested.set)
+        if settings_problem:
+            self.window.notice.show_problem(settings_problem)
+
+    async def start(self, model: Path | None = None) -> None:
+        """Raises AntiphonError if the database cannot be used."""
+        self.engine.start()
+        await self.archive.open()
+        await self.window.saved_layout.restore()
+        self.chat_list.refresh()
+        self.window.show()
+        self.window.loader.load_at_start(model)
+
+    def explain_failure(self, problem: Problem) -> None:
+        dialog = FormDialog(self.window, "Antiphon")
+        dialog.form.addRow(plain_label(problem_text(problem), wrap=True))
+        dialog.finished.connect(lambda: self.quit_requested.set())
+        dialog.show()
+
+    async def close(self) -> None:
+        self.window.saved_layout.save_for_last_time()
+        self.window.hide()
+        self.choice.cancel()
+        self.chats.stop_all()
+        await self.engine.close()
+        await self.chats.flush()
+        await self.models.close()
+        await self.archive.close()
+        await self.workers.close()

@@ -1,0 +1,87 @@
+"""Running the application from the first window to the last write."""
+
+import asyncio
+import gc
+import signal
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from antiphon.cli.logs import log_loop_failure, logging_to
+from antiphon.core.errors import AntiphonError
+from antiphon.core.folders import Folders
+
+if TYPE_CHECKING:
+    from antiphon.cli.application import Application
+
+Session = Callable[["Application"], Awaitable[None]]
+
+
+def open_window(model: Path | None) -> int:
+    async def until_quit(application: "Application") -> None:
+        try:
+            await application.start(model)
+        except AntiphonError as error:
+            # Whoever started it with a double click sees no terminal.
+            application.explain_failure(error.problem)
+            await application.quit_requested.wait()
+            raise
+        await application.quit_requested.wait()
+
+    run_application(Folders.for_user(), until_quit)
+    return 0
+
+
+def run_application(folders: Folders, session: Session) -> None:
+    """Ctrl+C and SIGTERM set `quit_requested`, as closing the window does."""
+    # Starting makes many objects and no garbage.
+    gc.disable()
+    try:
+        from antiphon.cli.qt_process import collect_garbage_on_this_thread, start_qt
+    except ImportError as error:
+        raise AntiphonError(
+            "Qt cannot be loaded: {reason}.",
+            "Install that library. On Debian or Ubuntu: apt install libegl1 libgl1 libxcb-cursor0.",
+            reason=str(error),
+        ) from error
+    from qasync import QEventLoop
+
+    with logging_to(_created(folders).logs):
+        qt = start_qt()
+        collect_garbage_on_this_thread(qt)
+        with QEventLoop(qt) as loop:
+            asyncio.set_event_loop(loop)
+            loop.set_exception_handler(log_loop_failure)
+            loop.run_until_complete(_live(folders, session))
+
+
+async def _live(folders: Folders, session: Session) -> None:
+    from antiphon.cli.application import Application
+
+    application = Application(folders)
+    # What exists now lives to the end, and need not slow down any collection.
+    gc.freeze()
+    loop = asyncio.get_running_loop()
+
+    def quit_cleanly(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
+        loop.call_soon_threadsafe(application.quit_requested.set)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, quit_cleanly)
+    try:
+        await session(application)
+    finally:
+        await application.close()
+
+
+def _created(folders: Folders) -> Folders:
+    try:
+        return folders.create()
+    except OSError as error:
+        raise AntiphonError(
+            "The folder {path} cannot be made: {reason}.",
+            "Set ANTIPHON_HOME to a folder that you may write in.",
+            path=str(error.filename),
+            reason=str(error.strerror),
+        ) from error

@@ -1,0 +1,1 @@
+"""The live view of the pools and of the batch."""

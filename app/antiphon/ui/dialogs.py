@@ -1,0 +1,113 @@
+"""Dialogs that never block: `exec()` inside a coroutine would stall the other tasks."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from antiphon.ui.plain_text import plain_label
+from antiphon.ui.theme import set_role
+
+_Button = QDialogButtonBox.StandardButton
+
+
+def present(dialog: QDialog) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def ask_for_path(
+    parent: QWidget,
+    title: str,
+    filters: str,
+    then: Callable[[Path], object],
+    *,
+    start: Path | None = None,
+    saving: bool = False,
+) -> None:
+    """With no `filters`, asks for a folder. `start` is the file to suggest when `saving`."""
+    dialog = QFileDialog(parent, title, str(start or Path.home()), filters)
+    if saving and start:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+        dialog.filterSelected.connect(
+            lambda chosen: dialog.setDefaultSuffix(chosen.rpartition("*")[2].rstrip(")"))
+        )
+    else:
+        mode = QFileDialog.FileMode
+        dialog.setFileMode(mode.ExistingFile if filters else mode.Directory)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
+class FormDialog(QDialog):
+    """Without an `accept_caption` there is nothing to decide, and it has only OK."""
+
+    def __init__(self, parent: QWidget, title: str, accept_caption: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(500)
+        self.form = QFormLayout()
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.form.setHorizontalSpacing(16)
+        self.form.setVerticalSpacing(8)
+        buttons = QDialogButtonBox(_Button.Ok)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.accept_button = buttons.button(_Button.Ok)
+        if accept_caption:
+            self.accept_button.setText(accept_caption)
+            buttons.addButton(_Button.Cancel)
+        set_role(self.accept_button, "primary")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(20, 18, 20, 16)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
+        column.addLayout(self.form)
+        column.addSpacing(10)
+        column.addWidget(buttons)
+
+    def add_field(self, label: str, field: QWidget, hint: str = "") -> None:
+        field.setAccessibleName(label)
+        field.setAccessibleDescription(hint)
+        field.setMinimumWidth(300)
+        self.form.addRow(label, field)
+        if hint:
+            self.add_hint(hint)
+
+    def add_hint(self, hint: str) -> None:
+        self.form.addRow("", plain_label(hint, "muted", wrap=True))
+
+
+class OptionalNumber(QSpinBox):
+    """One step below the range stands for None. Typing over that caption starts a number."""
+
+    def __init__(self, number: int | None, limits: tuple[int, int], none_caption: str) -> None:
+        super().__init__()
+        self.setRange(limits[0] - 1, limits[1])
+        self.setSpecialValueText(none_caption)
+        self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.setValue(self.minimum() if number is None else number)
+
+    def number(self) -> int | None:
+        return None if self.value() == self.minimum() else self.value()
+
+
+def choice_box(choices: dict[str, str], current: str) -> QComboBox:
+    """`choices` maps values to captions."""
+    box = QComboBox()
+    for value, caption in choices.items():
+        box.addItem(caption, str(value))
+    box.setCurrentIndex(box.findData(str(current)))
+    return box

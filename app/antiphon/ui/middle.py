@@ -1,0 +1,41 @@
+"""The window's middle column: any notices, above the tabs or the welcome page."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QFrame, QStackedLayout, QVBoxLayout, QWidget
+
+from antiphon.ui.theme import set_role
+from antiphon.ui.workspace.workspace import Workspace
+
+_MARGIN = 8
+
+
+class Middle(QFrame):
+    def __init__(self, banners: Iterable[QWidget], workspace: Workspace, welcome: QWidget) -> None:
+        super().__init__()
+        set_role(self, "surface")
+        self._banners, self._workspace, self._welcome = list(banners), workspace, welcome
+        self._above = QVBoxLayout()
+        for banner in self._banners:
+            self._above.addWidget(banner)
+            banner.installEventFilter(self)
+        self._pages = QStackedLayout()
+        self._pages.addWidget(welcome)
+        self._pages.addWidget(workspace)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(self._above)
+        column.addLayout(self._pages, 1)
+        self._above.setSpacing(_MARGIN)
+        workspace.tabs_changed.connect(self._turn_page)
+
+    def eventFilter(self, _banner: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            margin = 0 if all(banner.isHidden() for banner in self._banners) else _MARGIN
+            self._above.setContentsMargins(margin, margin, margin, margin)
+        return False
+
+    def _turn_page(self) -> None:
+        self._pages.setCurrentWidget(self._workspace if self._workspace.docks else self._welcome)

@@ -1,0 +1,72 @@
+"""The dialog for core/settings.py."""
+
+import math
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from antiphon.core.settings import Appearance, Language
+from antiphon.services.preferences import Preferences
+from antiphon.ui.dialogs import FormDialog, OptionalNumber, choice_box
+
+_TIMEOUT_RANGE_S = (1, 86_400)
+_DISK_CACHE_RANGE_MB = (1, 10_000_000)
+
+
+class SettingsDialog(FormDialog):
+    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+        super().__init__(parent, self.tr("Settings"), self.tr("Save"))
+        self._preferences = preferences
+        settings = preferences.settings
+        system = self.tr("Same as the system")
+        appearances = (system, self.tr("Light"), self.tr("Dark"))
+        self.appearance = choice_box(
+            dict(zip(Appearance, appearances, strict=True)), settings.appearance
+        )
+        # Each in its own language, for whoever cannot read the present one.
+        languages = (system, "English", "简体中文")
+        self.language = choice_box(dict(zip(Language, languages, strict=True)), settings.language)
+        self.prefill_ahead = QCheckBox(self.tr("Read the chat while I type"))
+        self.prefill_ahead.setChecked(settings.prefill_ahead)
+        self.disk_cache = OptionalNumber(
+            min(settings.disk_cache_mb, _DISK_CACHE_RANGE_MB[1]) or None,
+            _DISK_CACHE_RANGE_MB,
+            self.tr("Off"),
+        )
+        self.disk_cache.setSuffix(" MB")
+        self.disk_cache.setSingleStep(512)
+        self.wait_timeout = self._timeout(settings.wait_timeout_s)
+        self.run_timeout = self._timeout(settings.run_timeout_s)
+        self.add_field(self.tr("Appearance"), self.appearance)
+        self.add_field(self.tr("Language"), self.language, self.tr("Changes at the next start."))
+        self.add_field(
+            self.tr("Prefill ahead"),
+            self.prefill_ahead,
+            self.tr("Replies start sooner. Rests on battery power."),
+        )
+        self.add_field(
+            self.tr("Disk cache"), self.disk_cache, self.tr("Lets long chats resume at once.")
+        )
+        self.add_field(self.tr("Longest wait for a turn"), self.wait_timeout)
+        self.add_field(
+            self.tr("Longest time for a reply"),
+            self.run_timeout,
+            self.tr("A reply that times out can be continued."),
+        )
+        self.accepted.connect(self._save)
+
+    def _timeout(self, seconds: float | None) -> OptionalNumber:
+        whole = None if seconds is None else min(math.ceil(seconds), _TIMEOUT_RANGE_S[1])
+        field = OptionalNumber(whole, _TIMEOUT_RANGE_S, self.tr("No limit"))
+        field.setSuffix(self.tr(" s"))
+        field.setSingleStep(30)
+        return field
+
+    def _save(self) -> None:
+        self._preferences.update(
+            appearance=Appearance(self.appearance.currentData()),
+            language=Language(self.language.currentData()),
+            prefill_ahead=self.prefill_ahead.isChecked(),
+            disk_cache_mb=self.disk_cache.number() or 0,
+            wait_timeout_s=self.wait_timeout.number(),
+            run_timeout_s=self.run_timeout.number(),
+        )

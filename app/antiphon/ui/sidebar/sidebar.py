@@ -1,0 +1,102 @@
+"""Starting chats, searching them, and the list of those that are saved."""
+
+import asyncio
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from antiphon.services.archive import Archive
+from antiphon.services.chat_list import ChatList, Entry
+from antiphon.services.workers import Workers
+from antiphon.ui.notice import Notice
+from antiphon.ui.plain_text import plain_label
+from antiphon.ui.rows import Row, RowList
+from antiphon.ui.search_field import SearchField
+from antiphon.ui.sidebar.outline import untitled
+from antiphon.ui.sidebar.tree import ChatTree
+from antiphon.ui.theme import Theme
+
+_TYPING_PAUSE_S = 0.08
+_UNDO_MS = 30_000
+
+
+class Sidebar(QWidget):
+    # A tab's key, and the ID of a message in it or None.
+    open_requested = Signal(str, object)
+
+    def __init__(self, theme: Theme, chats: ChatList, archive: Archive, workers: Workers) -> None:
+        super().__init__()
+        self._chats, self._archive, self._workers = chats, archive, workers
+        self._searching: asyncio.Task[None] | None = None
+        self.search = SearchField(theme, self.tr("Search chats"))
+        self.tree = ChatTree(theme, self.tr("Chats"), chats)
+        self.hits = RowList(theme, self.tr("Search results"), lines=2)
+        self.hint = plain_label(role="muted", wrap=True)
+        self.hint.setContentsMargins(8, 6, 8, 0)
+        self.notice = Notice(theme)
+        self._undo_timer = QTimer(self, singleShot=True, interval=_UNDO_MS)
+        self._undo_timer.timeout.connect(self._end_undo)
+        self.setAccessibleName(self.tr("Sidebar"))
+        self.setMinimumWidth(200)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(8, 8, 8, 8)
+        for widget in (self.search, self.hint, self.tree, self.hits, self.notice):
+            self.column.addWidget(widget)
+        self.search.textChanged.connect(self._refresh)
+        self.tree.open_requested.connect(lambda key: self.open_requested.emit(key, None))
+        self.tree.delete_requested.connect(self.delete)
+        self.hits.chosen.connect(self._open_hit)
+        chats.changed.connect(self._refresh)
+        self._show(self.tree, "")
+
+    def rename(self, entry: Entry) -> None:
+        self.show()
+        self.search.clear()
+        self.tree.rename(entry)
+
+    def delete(self, entries: list[Entry]) -> None:
+        self.show()
+        self._workers.spawn(self._chats.delete(entries))
+        text = self.tr("Deleted") if len(entries) == 1 else self.tr("{count:,} deleted")
+        self.notice.show_note(text.format(count=len(entries)), self.tr("Undo"), self._chats.undo)
+        self._undo_timer.start()
+
+    def _end_undo(self) -> None:
+        self.notice.hide()
+        self._chats.end_undo()
+
+    def _refresh(self) -> None:
+        if self._searching:
+            self._searching.cancel()
+        if text := self.search.text().strip():
+            self._searching = self._workers.spawn(self._search(text))
+        else:
+            self.hits.show_rows([])
+            hint = "" if self._chats.entries else self.tr("Your chats will be listed here.")
+            self._show(self.tree, hint)
+
+    async def _search(self, text: str) -> None:
+        await asyncio.sleep(_TYPING_PAUSE_S)
+        rows = [
+            Row(
+                (hit.chat_id, hit.message_id),
+                hit.title or untitled(),
+                hit.snippet,
+                marks=hit.matches,
+            )
+            for hit in await self._archive.search(text)
+        ]
+        self.hits.show_rows(rows)
+        self._show(self.hits, "" if rows else self.tr("No chat has these words."))
+
+    def _show(self, shown: RowList, hint: str) -> None:
+        for rows in (self.tree, self.hits):
+            rows.setVisible(rows is shown)
+        self.search.steered = shown
+        self.hint.setText(hint)
+        self.hint.setVisible(bool(hint))
+
+    def _open_hit(self, row: Row) -> None:
+        assert isinstance(row.key, tuple)
+        chat_id, message_id = row.key
+        self.open_requested.emit(self._chats.key_of(chat_id), message_id)

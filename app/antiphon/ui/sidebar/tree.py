@@ -1,0 +1,136 @@
+"""The saved chats, and what can be done to them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+
+from antiphon.services.chat_list import ChatList, Entry
+from antiphon.ui.dialogs import FormDialog, present
+from antiphon.ui.plain_text import plain_caption
+from antiphon.ui.rows import Row, RowList
+from antiphon.ui.sidebar.outline import FolderKey, outline
+from antiphon.ui.theme import Theme
+
+_SELECTING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+
+
+class ChatTree(RowList):
+    open_requested = Signal(str)
+    export_requested = Signal(object)  # Entry
+    delete_requested = Signal(object)  # list[Entry]
+
+    def __init__(self, theme: Theme, name: str, chats: ChatList) -> None:
+        super().__init__(theme, name)
+        self._chats = chats
+        self._collapsed: set[str] = set()
+        self._open_colors: Mapping[str, int] = {}
+        self._current_key: str | None = None
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        self._rename = self._action(self.tr("Rename"), ["F2"], self._edit_current)
+        self._delete = self._action(self.tr("Delete"), ["Del", "Ctrl+Backspace"], self._remove)
+        self.chosen.connect(self._choose)
+        self.renamed.connect(self._apply_name)
+        self.itemDelegate().closeEditor.connect(self._refresh)
+        chats.changed.connect(self._refresh)
+
+    def show_open_tabs(self, colors: Mapping[str, int]) -> None:
+        if colors != self._open_colors:
+            self._open_colors = colors
+            self._refresh()
+
+    def show_current(self, key: str | None) -> None:
+        self._current_key = key
+        self.select(key)
+
+    def rename(self, entry: Entry) -> None:
+        self._collapsed.discard(entry.folder)
+        self._refresh()
+        self.select(entry.key)
+        self._edit_current()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        row, entries = self.current_row(), self._selected_entries()
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        if entries:
+            self._fill_menu(menu, entries)
+        elif row and isinstance(row.key, FolderKey):
+            menu.addAction(self._rename)
+            dissolve = partial(self._chats.rename_folder, row.title, "")
+            menu.addAction(self.tr("Remove the folder, keep its chats"), dissolve)
+        else:
+            return
+        menu.popup(event.globalPos())
+
+    def _fill_menu(self, menu: QMenu, entries: list[Entry]) -> None:
+        chats = self._chats
+        if len(entries) == 1:
+            menu.addAction(self._rename)
+        pin = not all(entry.pinned for entry in entries)
+        menu.addAction(
+            self.tr("Pin") if pin else self.tr("Unpin"), partial(chats.pin, entries, pin)
+        )
+        folders = menu.addMenu(self.tr("Move to folder"))
+        for name in chats.folders:
+            folders.addAction(plain_caption(name), partial(chats.move, entries, name))
+        folders.addSeparator()
+        folders.addAction(self.tr("New folder…"), partial(self._ask_for_folder, entries))
+        if any(entry.folder for entry in entries):
+            folders.addAction(self.tr("No folder"), partial(chats.move, entries, ""))
+        if len(entries) == 1:
+            menu.addAction(self.tr("Export…"), partial(self.export_requested.emit, entries[0]))
+        menu.addSeparator()
+        menu.addAction(self._delete)
+
+    def _action(self, text: str, keys: list[str], act: Callable[[], None]) -> QAction:
+        action = self.addAction(text, act)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        return action
+
+    def _refresh(self) -> None:
+        # New rows would close the editor under the user's fingers.
+        if self.state() != self.State.EditingState:
+            self.show_rows(
+                outline(self._chats.entries.values(), self._collapsed, self._open_colors)
+            )
+            if self.current_row() is None and self._current_key in self._chats.entries:
+                self.select(self._current_key)
+
+    def _selected_entries(self) -> list[Entry]:
+        keys = (self.rows[index.row()].key for index in self.selectedIndexes())
+        return [entry for key in keys if (entry := self._chats.entries.get(str(key)))]
+
+    def _choose(self, row: Row) -> None:
+        if isinstance(row.key, FolderKey):
+            self._collapsed ^= {row.key.name}
+            self._refresh()
+        elif not row.is_heading and not QApplication.keyboardModifiers() & _SELECTING:
+            self.open_requested.emit(row.key)
+
+    def _edit_current(self) -> None:
+        if (row := self.current_row()) and not row.is_heading:
+            self.edit(self.currentIndex())
+
+    def _apply_name(self, row: Row, name: str) -> None:
+        if isinstance(row.key, FolderKey):
+            self._chats.rename_folder(row.key.name, name)
+        elif entry := self._chats.entries.get(str(row.key)):
+            self._chats.rename(entry, name)
+
+    def _remove(self) -> None:
+        if entries := self._selected_entries():
+            self.delete_requested.emit(entries)
+
+    def _ask_for_folder(self, entries: list[Entry]) -> None:
+        dialog = FormDialog(self, self.tr("New folder"), self.tr("Create"))
+        name = QLineEdit()
+        dialog.add_field(self.tr("Name"), name)
+        dialog.accept_button.setEnabled(False)
+        name.textChanged.connect(lambda text: dialog.accept_button.setEnabled(bool(text.strip())))
+        dialog.accepted.connect(lambda: self._chats.move(entries, name.text().strip()))
+        present(dialog)
+        name.setFocus()

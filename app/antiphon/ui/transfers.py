@@ -1,0 +1,114 @@
+"""Importing and exporting chats, with progress and a report."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from antiphon.core.errors import AntiphonError, Problem
+from antiphon.core.progress import Progress, Stage
+from antiphon.services.archive import Archive
+from antiphon.services.chat_list import Entry
+from antiphon.services.workers import Workers
+from antiphon.ui.dialogs import FormDialog, ask_for_path, present
+from antiphon.ui.notice import Notice, problem_text
+from antiphon.ui.progress_row import ProgressRow
+from antiphon.ui.theme import Theme
+
+Work = Callable[[Path], Awaitable[None]]
+
+
+class Transfers(QObject):
+    """One at a time: a second waits for the first."""
+
+    def __init__(self, window: QWidget, theme: Theme, archive: Archive, workers: Workers) -> None:
+        super().__init__(window)
+        self._window, self._archive, self._workers = window, archive, workers
+        self._turn = asyncio.Lock()
+        self._running: asyncio.Task[None] | None = None
+        self._name = ""
+        self.notice = Notice(theme)
+        self.progress = ProgressRow()
+        self.progress.cancel_button.clicked.connect(self._cancel)
+
+    def import_file(self) -> None:
+        filters = self.tr("Chat exports (*.zip *.json *.jsonl);;All files (*)")
+        ask_for_path(self._window, self.tr("Import chats"), filters, self._start_import)
+
+    def import_folder(self) -> None:
+        ask_for_path(self._window, self.tr("Import chats"), "", self._start_import)
+
+    def export_everything(self) -> None:
+        filters = self.tr("Archive (*.zip)")
+        self._export(f"antiphon-{date.today()}.zip", filters, self._export_everything)
+
+    def export_entry(self, entry: Entry) -> None:
+        export = self._archive.export_answers if entry.group else self._archive.export_chat
+        others = "CSV (*.csv)" if entry.group else "HTML (*.html);;JSON (*.json)"
+
+        async def work(target: Path) -> None:
+            await export(entry.key, target)
+            self.notice.show_note(self.tr("Saved as {path}.").format(path=target))
+
+        stem = " ".join(re.findall(r"[\w'-]+", entry.title))[:60] or "chat"
+        self._export(f"{stem}.md", f"Markdown (*.md);;{others}", work)
+
+    def _export(self, name: str, filters: str, work: Work) -> None:
+        then = partial(self._start, Stage.WRITING, work)
+        start = Path.home() / name
+        ask_for_path(self._window, self.tr("Export"), filters, then, start=start, saving=True)
+
+    def _start_import(self, source: Path) -> None:
+        self._start(Stage.READING, self._import, source)
+
+    def _start(self, stage: Stage, work: Work, path: Path) -> None:
+        self._workers.spawn(self._run(stage, work, path))
+
+    async def _run(self, stage: Stage, work: Work, path: Path) -> None:
+        async with self._turn:
+            self._running, self._name = asyncio.current_task(), path.name
+            self.notice.hide()
+            self._show_progress(Progress(stage))
+            try:
+                await work(path)
+            except AntiphonError as error:
+                self.notice.show_problem(error.problem)
+            finally:
+                self._running = None
+                self.progress.hide()
+
+    def _show_progress(self, progress: Progress) -> None:
+        if self._running:
+            self.progress.show_progress(self._name, progress)
+
+    def _cancel(self) -> None:
+        if self._running:
+            self._running.cancel()
+
+    async def _export_everything(self, target: Path) -> None:
+        count = await self._archive.export_everything(target, self._show_progress)
+        text = self.tr("Saved as {path}. Chats in it: {count:,}.")
+        self.notice.show_note(text.format(path=target, count=count))
+
+    async def _import(self, source: Path) -> None:
+        report = await self._archive.import_chats(source, self._show_progress)
+        text = self.tr("Chats imported: {added:,} new, {updated:,} updated, {same:,} already here.")
+        text = text.format(added=report.added, updated=report.updated, same=report.unchanged)
+        if not report.problems:
+            self.notice.show_note(text)
+            return
+        text += " " + self.tr("{count:,} could not be read.").format(count=len(report.problems))
+        self.notice.show_error(text, self.tr("Show why"), partial(self._explain, report.problems))
+
+    def _explain(self, problems: Sequence[Problem]) -> None:
+        dialog = FormDialog(self._window, self.tr("What was not imported"))
+        report = QPlainTextEdit("\n\n".join(map(problem_text, problems)), readOnly=True)
+        report.setAccessibleName(dialog.windowTitle())
+        dialog.form.addRow(report)
+        dialog.resize(640, 360)
+        present(dialog)

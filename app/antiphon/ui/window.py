@@ -1,0 +1,176 @@
+"""Chats at the left, tabs in the middle, the model at the top and the dashboard at the right."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from antiphon.services.archive import Archive
+from antiphon.services.chat_list import ChatList, Entry
+from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.model_choice import ModelChoice
+from antiphon.services.telemetry import Telemetry
+from antiphon.services.workers import Workers
+from antiphon.ui.dashboard.chart import OwnerLook
+from antiphon.ui.dashboard.dashboard import Dashboard
+from antiphon.ui.dialogs import present
+from antiphon.ui.menus import Menus
+from antiphon.ui.middle import Middle
+from antiphon.ui.models.loader import ModelLoader
+from antiphon.ui.models.status import ModelStatus
+from antiphon.ui.models.welcome import Welcome
+from antiphon.ui.notice import Notice
+from antiphon.ui.palette import Command, Palette
+from antiphon.ui.settings_dialog import SettingsDialog
+from antiphon.ui.sidebar.outline import untitled
+from antiphon.ui.sidebar.sidebar import Sidebar
+from antiphon.ui.theme import Theme
+from antiphon.ui.top_bar import starting_buttons, top_bar
+from antiphon.ui.transfers import Transfers
+from antiphon.ui.workspace.layout import SavedLayout
+from antiphon.ui.workspace.workspace import Workspace
+
+_ZOOM_STEP = 0.1
+_ZOOM_RANGE = (0.6, 3.0)
+
+
+class MainWindow(QMainWindow):
+    # The window stays until whoever listens has shut everything down.
+    close_requested = Signal()
+
+    def __init__(
+        self,
+        theme: Theme,
+        choice: ModelChoice,
+        chats: OpenChats,
+        chat_list: ChatList,
+        telemetry: Telemetry,
+        archive: Archive,
+        workers: Workers,
+    ) -> None:
+        super().__init__()
+        self.theme, self.chat_list = theme, chat_list
+        self._preferences, self._chats, self._workers = choice.preferences, chats, workers
+        self.notice = Notice(theme)
+        self.loader = ModelLoader(self, theme, choice)
+        self.transfers = Transfers(self, theme, archive, workers)
+        self.workspace = Workspace(chats, theme)
+        self.welcome = Welcome(self.loader)
+        self.sidebar = Sidebar(theme, chat_list, archive, workers)
+        self.dashboard = Dashboard(telemetry, theme, self._look_up)
+        self.menus = Menus(self)
+        self.model_status = ModelStatus(theme, choice, self.menus.model)
+        self.saved_layout = SavedLayout(self._lay_out(), self.workspace, archive)
+        self._connect()
+        archive.failed.connect(self.notice.show_problem)
+
+    def open_chat(self, key: str, message_id: str | None = None) -> None:
+        async def open_and_reveal() -> None:
+            if (tab := await self.workspace.open(key)) and message_id:
+                tab.reveal(message_id)
+
+        self._workers.spawn(open_and_reveal())
+
+    def reopen_tab(self) -> None:
+        self._workers.spawn(self.workspace.reopen_closed())
+
+    def current_entry(self) -> Entry | None:
+        tab = self.workspace.current
+        return self.chat_list.entries.get(tab.key) if tab else None
+
+    def rename_current(self) -> None:
+        if entry := self.current_entry():
+            self.sidebar.rename(entry)
+
+    def export_current(self) -> None:
+        if entry := self.current_entry():
+            self.transfers.export_entry(entry)
+
+    def delete_current(self) -> None:
+        if entry := self.current_entry():
+            self.sidebar.delete([entry])
+
+    def search_chats(self) -> None:
+        self.sidebar.show()
+        self.sidebar.search.setFocus()
+        self.sidebar.search.selectAll()
+
+    def edit_settings(self) -> None:
+        present(SettingsDialog(self, self._preferences))
+
+    def show_palette(self) -> None:
+        palette = Palette(self, self.theme, [*self.menus.commands(), *self._chat_commands()])
+        palette.show()
+        palette.activateWindow()
+
+    def zoom(self, steps: int) -> None:
+        """No steps goes back to the usual size."""
+        zoom = round(self.theme.zoom + steps * _ZOOM_STEP, 1) if steps else 1.0
+        self._preferences.update(text_zoom=min(max(zoom, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self.close_requested.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _model_in(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if model := _model_in(event.mimeData()):
+            self.loader.choice.use(model)
+
+    def _lay_out(self) -> QSplitter:
+        self.setWindowTitle("Antiphon")
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.setMenuWidget(top_bar(self.theme, self.menus, self.model_status))
+        self.sidebar.column.insertWidget(0, starting_buttons(self.theme, self.menus))
+        banners = (self.notice, self.loader.notice, self.transfers.notice, self.transfers.progress)
+        columns = QSplitter(childrenCollapsible=False, opaqueResize=False, handleWidth=1)
+        for column in (self.sidebar, Middle(banners, self.workspace, self.welcome), self.dashboard):
+            columns.addWidget(column)
+        columns.setStretchFactor(1, 1)
+        columns.setSizes([224, 700, 268])
+        self.setCentralWidget(columns)
+        return columns
+
+    def _connect(self) -> None:
+        workspace, sidebar = self.workspace, self.sidebar
+        workspace.tabs_changed.connect(self._follow_tabs)
+        workspace.current_changed.connect(lambda tab: sidebar.tree.show_current(tab and tab.key))
+        workspace.factory.fix_requested.connect(self.loader.fix)
+        sidebar.open_requested.connect(self.open_chat)
+        sidebar.tree.export_requested.connect(self.transfers.export_entry)
+        self.chat_list.about_to_delete.connect(workspace.close_key)
+        self.dashboard.sequences.chosen.connect(lambda row: self._go_to_owner(row.key))
+        self.welcome.new_chat_button.clicked.connect(self.menus.new_chat.trigger)
+        self.loader.choice.loaded.connect(lambda: workspace.docks or workspace.new_chat())
+
+    def _follow_tabs(self) -> None:
+        docks = self.workspace.docks
+        self.sidebar.tree.show_open_tabs({key: dock.tab.color_index for key, dock in docks.items()})
+        self.dashboard.refresh_soon()
+
+    def _go_to_owner(self, chat_id: str) -> None:
+        holders = [tab for tab in self.workspace.tabs() if chat_id in tab.chat_ids]
+        if holders:
+            self.workspace.show_tab(holders[0])
+
+    def _look_up(self, owner: str) -> OwnerLook:
+        if chat := self._chats.get(owner):
+            return OwnerLook(chat.title or untitled(), chat.color_index)
+        return OwnerLook(self.tr("Closed chat"), None)
+
+    def _chat_commands(self) -> Iterator[Command]:
+        note = self.tr("Chat")
+        for entry in self.chat_list.entries.values():
+            yield Command(entry.title or untitled(), note, partial(self.open_chat, entry.key))
+
+
+def _model_in(dragged: QMimeData) -> Path | None:
+    paths = (Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile())
+    return next((path for path in paths if path.suffix.lower() == ".gguf"), None)

@@ -1,0 +1,1 @@
+"""Tabs, and the grid that they are dragged into."""

@@ -1,0 +1,71 @@
+"""The docking library, set up for chats."""
+
+import math
+from collections.abc import Sequence
+
+import PySide6QtAds as ads
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
+
+from antiphon.ui.theme import Theme, style_sheet
+from antiphon.ui.workspace.dock import Dock
+
+_Flag = ads.CDockManager.eConfigFlag
+
+
+class Grid(ads.CDockManager):  # type: ignore[misc]
+    new_tab_requested = Signal(object)  # the area whose + was pressed
+
+    def __init__(self, parent: QWidget, theme: Theme) -> None:
+        # Splitters stay non-opaque: laying long transcripts out at each pixel of a drag is slow.
+        ads.CDockManager.setConfigFlags(
+            _Flag.ActiveTabHasCloseButton
+            | _Flag.TabCloseButtonIsToolButton
+            | _Flag.AlwaysShowTabs
+            | _Flag.EqualSplitOnInsertion
+            | _Flag.MiddleMouseButtonClosesTab
+            | _Flag.DragPreviewShowsContentPixmap
+            | _Flag.DisableTabTextEliding
+            | _Flag.DisableStylesheet
+        )
+        super().__init__(parent)
+        self._theme = theme
+        self._restyle()
+        theme.changed.connect(self._restyle)
+        self.dockAreaCreated.connect(self._equip)
+
+    def arrange(self, docks: Sequence[Dock], most_cells: int) -> None:
+        """The first tabs get a cell each, and the rest stay behind the first."""
+        cells = docks[:most_cells]
+        columns = math.ceil(math.sqrt(len(cells)))
+        # Each tab that came to the front on the way would otherwise build its contents.
+        self.hide()
+        for dock in docks[1:]:
+            if dock.dockAreaWidget() is not docks[0].dockAreaWidget():
+                self.addDockWidgetTabToArea(dock, docks[0].dockAreaWidget())
+        for dock in cells[columns::columns]:
+            self.addDockWidget(ads.BottomDockWidgetArea, dock)
+        for number, dock in enumerate(cells):
+            if number % columns:
+                self.addDockWidget(
+                    ads.RightDockWidgetArea, dock, cells[number - 1].dockAreaWidget()
+                )
+        docks[0].setAsCurrentTab()
+        self.show()
+        for splitter in self.findChildren(QSplitter):
+            if isinstance(splitter, ads.CDockSplitter):
+                splitter.setSizes([10_000] * splitter.count())
+
+    def _restyle(self) -> None:
+        if (sheet := style_sheet("docks", self._theme.colors)) != self.styleSheet():
+            self.setStyleSheet(sheet)
+
+    def _equip(self, area: ads.CDockAreaWidget) -> None:
+        button = QToolButton()
+        button.setIcon(self._theme.icon("plus"))
+        button.setAccessibleName(self.tr("New chat here"))
+        button.setToolTip(button.accessibleName())
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(lambda: self.new_tab_requested.emit(area))
+        area.titleBar().insertWidget(1, button)
+        area.titleBar().setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
