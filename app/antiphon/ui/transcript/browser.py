@@ -1,8 +1,7 @@
 """The transcript's answers to the mouse: painted buttons, hovering and links."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
-    QColor,
     QCursor,
     QDesktopServices,
     QHelpEvent,
@@ -15,13 +14,13 @@ from PySide6.QtWidgets import QToolTip
 from antiphon.markup.parser import is_safe_link
 from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.theme import Theme
-from antiphon.ui.transcript.actions import VERSION_STEPS, Action, faces, message_actions
-from antiphon.ui.transcript.buttons import Button, buttons_of, version_text
+from antiphon.ui.transcript.actions import Action, faces, message_actions
+from antiphon.ui.transcript.buttons import Button, buttons_of
 from antiphon.ui.transcript.canvas import Canvas
-from antiphon.ui.transcript.decor import Boxed, paint_decor, paint_icon, rounded
-from antiphon.ui.transcript.formats import SMALL_EMS
+from antiphon.ui.transcript.cues import Cues, paint_button, paint_marks
+from antiphon.ui.transcript.decor import Boxed, paint_decor
+from antiphon.ui.transcript.inline_code import paint_inline_code
 from antiphon.ui.transcript.pacer import Pacer
-from antiphon.ui.transcript.page import Place
 from antiphon.ui.transcript.rows import Kind
 
 _BRIEFLY_MS = 1400
@@ -35,12 +34,7 @@ class Browser(Canvas):
     def __init__(self, theme: Theme, pacer: Pacer) -> None:
         super().__init__(theme, pacer)
         self.actions_enabled = True
-        # The message that the keyboard has picked.
-        self.marked: int | None = None
-        self._flashed: int | None = None
-        self._ticked: tuple[Place, Action | None] | None = None
-        self._pointed: int | None = None
-        self._hovered: Button | None = None
+        self.cues = Cues()
         self._held: Button | None = None
         self._brief = QTimer(self, singleShot=True, interval=_BRIEFLY_MS)
         self._brief.timeout.connect(self._end_brief_marks)
@@ -55,11 +49,11 @@ class Browser(Canvas):
         return [button for boxed in self.boxed_rows(top, bottom) for button in self._buttons(boxed)]
 
     def mark(self, index: int | None) -> None:
-        self.marked = index
+        self.cues.marked = index
         self.viewport().update()
 
     def flash(self, index: int) -> None:
-        self._flashed = index
+        self.cues.flashed = index
         self._brief.start()
         self.viewport().update()
 
@@ -68,11 +62,12 @@ class Browser(Canvas):
         rows = self.boxed_rows(event.rect().top() - reach, event.rect().bottom() + reach)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_marks(painter)
+            paint_marks(painter, self, self.cues)
             paint_decor(painter, rows)
             for boxed in rows:
+                paint_inline_code(painter, self.document(), boxed.placed, self.view.offset)
                 for button in self._buttons(boxed):
-                    self._paint_button(painter, button, boxed)
+                    paint_button(painter, self, self.cues, button, boxed.placed)
         super().paintEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -83,6 +78,7 @@ class Browser(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mark(None)
+        self.setCursorWidth(0)
         if not self._hold_button(event):
             if event.button() == Qt.MouseButton.LeftButton:
                 self.view.press()
@@ -99,14 +95,14 @@ class Browser(Canvas):
             self.view.release()
         elif held.enabled and held.area.contains(event.position()):
             if held.action in (Action.COPY, Action.COPY_CODE):
-                self._ticked = held[:2]
+                self.cues.ticked = held[:2]
                 self._brief.start()
                 self.viewport().update()
             self.asked.emit(held.action, held.place)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
-            self._pointed = self._hovered = None
+            self.cues.pointed = self.cues.hovered = None
             self.viewport().update()
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             button = self._button_at(QPointF(event.pos()))
@@ -136,48 +132,16 @@ class Browser(Canvas):
         place = self.page.place_of(self.cursorForPosition(point.toPoint()).position())
         button = self._button_at(point)
         pointed = button.place.message if button else place and place.message
-        if (pointed, button) != (self._pointed, self._hovered):
-            self._pointed, self._hovered = pointed, button
+        if (pointed, button) != (self.cues.pointed, self.cues.hovered):
+            self.cues.pointed, self.cues.hovered = pointed, button
             self.viewport().update()
         shape = Qt.CursorShape.ArrowCursor if button else Qt.CursorShape.IBeamCursor
         if (button and button.enabled) or self.anchorAt(point.toPoint()):
             shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
 
-    def _paint_marks(self, painter: QPainter) -> None:
-        look, page = self.look, self.page
-        for index, opacity in ((self.marked, 0.07), (self._flashed, 0.16)):
-            if index is None or index not in page.sections:
-                continue
-            top = self.view.box(page.start_of(index)).top() - look.px(1)
-            bottom = self.view.box(page.start_of(index + 1) - 1).bottom() + look.px(0.2)
-            margin = max(2, look.side_margin(self.viewport().width()) - look.px(0.8))
-            area = QRectF(margin, top, self.viewport().width() - 2 * margin, bottom - top)
-            rounded(painter, area, look.px(0.6), look.wash(look.colors.accent, opacity))
-
-    def _paint_button(self, painter: QPainter, button: Button, boxed: Boxed) -> None:
-        look, action, index = self.look, button.action, button.place.message
-        if action is None:
-            painter.setFont(look.font(SMALL_EMS))
-            painter.setPen(QColor(look.colors.muted))
-            painter.drawText(button.area, Qt.AlignmentFlag.AlignCenter, version_text(boxed.placed))
-            return
-        in_focus = index in (self._pointed, self.marked, len(self.page.entries) - 1)
-        lasting = action in VERSION_STEPS or action is Action.COPY_CODE
-        if action in (Action.TOGGLE_REASONING, Action.SHOW_MORE) or not (in_focus or lasting):
-            return
-        hovered = button.enabled and button == self._hovered
-        if hovered:
-            rounded(painter, button.area, look.px(0.4), look.colors.hover)
-        name, color = faces()[action].icon, "text" if hovered else "muted"
-        if button[:2] == self._ticked:
-            name, color = "check", "success"
-        painter.setOpacity(1 if button.enabled else 0.35)
-        paint_icon(painter, look, button.area.center(), name, color)
-        painter.setOpacity(1)
-
     def _end_brief_marks(self) -> None:
-        self._flashed = self._ticked = None
+        self.cues.flashed = self.cues.ticked = None
         self.viewport().update()
 
     def _open(self, address: QUrl) -> None:

@@ -32,6 +32,8 @@ class Canvas(QTextBrowser):
         self.setOpenLinks(False)
         self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
+        # The caret appears once the keyboard moves it.
+        self.setCursorWidth(0)
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextBrowserInteraction
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -82,7 +84,11 @@ class Canvas(QTextBrowser):
         return boxed
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        cursor, data = self.textCursor(), QMimeData()
+        # One made in Python would crash the exit, if the clipboard still held it by then.
+        cursor, data = self.textCursor(), super().createMimeDataFromSelection()
+        # Qt fills in its rich formats at the first read, and only then can they be cleared.
+        data.text()
+        data.clear()
         data.setText(text_between(self.page, cursor.selectionStart(), cursor.selectionEnd()))
         return data
 

@@ -40,7 +40,7 @@ class CodeRows:
     def _line_rows(self, line: tuple[int, str], base: Row) -> list[Row]:
         number, text = line
         runs = self._runs.get(number, ()) if len(text) <= MAX_BLOCK_CHARS else ()
-        gap = 0 if number else base.look.px(0.55)
+        gap = 0 if number else base.look.px(0.9)
         return [
             base._replace(pieces=(Span(piece),), runs=runs, gap=0 if i else gap, joined=bool(i))
             for i, piece in enumerate(cut(text))

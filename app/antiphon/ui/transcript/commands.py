@@ -11,7 +11,7 @@ from antiphon.ui.transcript.browser import Browser
 from antiphon.ui.transcript.entry import parts_of
 from antiphon.ui.transcript.page import Place
 from antiphon.ui.transcript.rows import Kind
-from antiphon.ui.transcript.selection import code_at
+from antiphon.ui.transcript.selection import code_near
 
 
 class Commands(QObject):
@@ -28,7 +28,7 @@ class Commands(QObject):
         if section is None:
             return {}
         actions = self._browser.actions_for(place.message)
-        if code_at(self._page, place) is not None:
+        if code_near(self._page, place) is not None:
             actions = {Action.COPY_CODE: True, **actions}
         if section.shows(Kind.FOLD):
             actions[Action.TOGGLE_REASONING] = True
@@ -48,7 +48,7 @@ class Commands(QObject):
             parts = parts_of(message)
             QGuiApplication.clipboard().setText(parts.answer or parts.reasoning)
         elif action is Action.COPY_CODE:
-            QGuiApplication.clipboard().setText(code_at(self._page, place) or "")
+            QGuiApplication.clipboard().setText(code_near(self._page, place) or "")
         elif action in (Action.TOGGLE_REASONING, Action.SHOW_MORE):
             self._browser.view.hold()
             (section.show_more if action is Action.SHOW_MORE else section.toggle_reasoning)()

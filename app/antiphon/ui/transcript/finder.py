@@ -14,6 +14,7 @@ from antiphon.ui.transcript.pacer import Pacer
 from antiphon.ui.transcript.page import Place, Placed
 from antiphon.ui.transcript.rows import CONTENT
 from antiphon.ui.transcript.search import Match, Search
+from antiphon.ui.transcript.section import REASONING
 from antiphon.ui.transcript.selection import blocks_of
 
 _MAX_LIT = 400
@@ -69,7 +70,7 @@ class Finder(QObject):
                 view.go_to(Place(match.message), 0)
                 self._page.page_in(match.message)
         section = self._page.sections[match.message]
-        self._sought = section.reveal(self._search.pattern, match.nth, match.passage == 0)
+        self._sought = section.reveal(self._search.pattern, match.nth, match.passage == REASONING)
         self._canvas.redraw_now()
 
     def _seek(self, pattern: re.Pattern[str]) -> None:

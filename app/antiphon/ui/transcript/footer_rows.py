@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QCoreApplication, QLocale
 
-from antiphon.core.chat import Message, Reply, Role, StopReason
+from antiphon.core.chat import Message, Reply, StopReason
 from antiphon.ui.notice import problem_text
 from antiphon.ui.transcript.rows import Frame, Kind, Row
 
 
 def footer_rows(message: Message, frame: Frame, above: list[Row]) -> Iterator[Row]:
     below_panel = bool(above) and above[-1].kind in (Kind.CODE, Kind.TYPED, Kind.SHOW_MORE)
-    gap = 0.9 if below_panel else 0.0
+    gap = 0.8 if below_panel else 0.0
     reply = message.reply
     if reply and reply.problem:
         yield frame.row(Kind.PROBLEM, problem_text(reply.problem), gap + 0.5)
@@ -21,7 +21,7 @@ def footer_rows(message: Message, frame: Frame, above: list[Row]) -> Iterator[Ro
         facts = (fact.replace(" ", "\xa0") for fact in _facts(reply, reply.stop_reason))
         yield frame.row(Kind.STATS, "\xa0· ".join(filter(None, facts)), gap + 0.6)
         gap = 0
-    yield frame.row(Kind.ACTIONS, gap_ems=gap + (0 if message.role is Role.USER else 0.2))
+    yield frame.row(Kind.ACTIONS, gap_ems=gap)
 
 
 def unseen_row(count: int, frame: Frame) -> Row:
@@ -49,7 +49,9 @@ def stop_text(reason: StopReason) -> str:
 def _facts(reply: Reply, reason: StopReason) -> Iterator[str]:
     stats, number = reply.stats, QLocale().toString
     yield " ".join(reply.model_name[:80].split())
-    if stats.generated_tokens:
+    if stats.generated_tokens == 1:
+        yield QCoreApplication.translate("Transcript", "1 token")
+    elif stats.generated_tokens:
         text = QCoreApplication.translate("Transcript", "{count} tokens")
         yield text.format(count=number(stats.generated_tokens))
     if stats.tokens_per_s is not None:

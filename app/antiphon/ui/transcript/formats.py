@@ -10,6 +10,7 @@ from antiphon.markup.highlight import Syntax
 from antiphon.ui.transcript.look import Look
 from antiphon.ui.transcript.rows import Kind, Row
 
+INLINE_CODE = QTextCharFormat.Property.UserProperty.value
 SMALL_EMS = 0.86
 CHIP_ICON_EMS = 1.35
 FOLD_ICON_EMS = 1.25
@@ -45,13 +46,16 @@ def block_format(row: Row) -> QTextBlockFormat:
     look, form = row.look, QTextBlockFormat()
     padding = look.padding if row.kind in _PADDED else 0
     left, right = row.indents
-    form.setLeftMargin(left + padding + look.px(_ICON_EMS.get(row.kind, 0)))
+    # Code cannot scroll sideways, so the rest of a wrapped line stands out by its indent.
+    hanging = look.px(1.1) if row.kind is Kind.CODE else 0
+    form.setTextIndent(-hanging)
+    form.setLeftMargin(left + padding + hanging + look.px(_ICON_EMS.get(row.kind, 0)))
     form.setRightMargin(right + padding)
     form.setTopMargin(row.gap)
     if row.kind is Kind.UNSEEN:
-        form.setBottomMargin(look.px(1.8))
+        form.setBottomMargin(look.px(2.0))
     if row.kind is Kind.ACTIONS:
-        form.setBottomMargin(look.px(0.5))
+        form.setBottomMargin(look.px(0.2))
     form.setLineHeight(look.px(_BOX_EMS.get(row.kind, _size_ems(row) * 1.56)), _AT_LEAST)
     form.setLayoutDirection(direction(row.right_to_left))
     form.setHeadingLevel(row.heading)
@@ -90,7 +94,7 @@ def _char_format(
     form.setFont(font)
     form.setForeground(QColor(look.colors.accent if link else color))
     if Style.CODE in style:
-        form.setBackground(look.wash(look.colors.muted, 0.15))
+        form.setProperty(INLINE_CODE, True)
     if link:
         form.setAnchor(True)
         form.setAnchorHref(link)

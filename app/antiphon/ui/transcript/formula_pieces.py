@@ -38,6 +38,6 @@ class FormulaPieces:
         drawing = order.result()
         if not drawing or drawing.width <= 0 or drawing.ascent + drawing.descent > _TALLEST_EMS:
             return span
-        size = min(em * _SCALE, width / drawing.width)
+        size = int(min(em * _SCALE, width / drawing.width))
         sign = "$$" if display else "$"
         return Picture(sign + span.text + sign, drawing, size) if size >= em * _SMALLEST else span

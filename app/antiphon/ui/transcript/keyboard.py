@@ -5,6 +5,7 @@ from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
     QContextMenuEvent,
+    QFocusEvent,
     QKeyEvent,
     QKeySequence,
     QTextCursor,
@@ -17,6 +18,8 @@ from antiphon.ui.transcript.entry import parts_of
 from antiphon.ui.transcript.page import Place
 
 _MESSAGE_STEPS = {"Alt+Up": -1, "Alt+Down": 1}
+_TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_PASSING = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 _SPOKEN_CHARS = 300
 
 
@@ -37,21 +40,32 @@ class Keyboard(QObject):
         if isinstance(event, QContextMenuEvent):
             self._open_menu(event)
             return True
+        if isinstance(event, QFocusEvent):
+            self._follow_focus(event)
         if not isinstance(event, QKeyEvent):
             return False
         if event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_Escape:
-            event.setAccepted(self._browser.marked is not None)
+            event.setAccepted(self._browser.cues.marked is not None)
         return event.type() == QEvent.Type.KeyPress and self._press(event)
 
-    def step(self, direction: int) -> None:
+    def _follow_focus(self, event: QFocusEvent) -> None:
+        """The mark doubles as the focus ring."""
+        if event.gotFocus() and event.reason() in _TABBING:
+            self._browser.mark(self._last_in_view())
+        elif event.lostFocus() and event.reason() not in _PASSING:
+            self._browser.mark(None)
+
+    def _last_in_view(self) -> int | None:
+        place = self._place_at(QPoint(0, self._browser.viewport().height()))
+        return place.message if place else None
+
+    def _step(self, direction: int) -> None:
         """Marks the previous or next message; the first step marks the last one in view."""
         browser = self._browser
-        if browser.marked is None:
-            place = self._place_at(QPoint(0, browser.viewport().height()))
-            index = place.message if place else 0
-        else:
-            index = browser.marked + direction
-        if 0 <= index < len(browser.page.entries):
+        index = (
+            self._last_in_view() if browser.cues.marked is None else browser.cues.marked + direction
+        )
+        if index is not None and 0 <= index < len(browser.page.entries):
             self._mark(index)
 
     def _press(self, event: QKeyEvent) -> bool:
@@ -61,16 +75,16 @@ class Keyboard(QObject):
         key = QKeySequence(event.keyCombination()).toString().replace("Num+", "")
         action = next((action for action, face in faces().items() if face.key == key), None)
         if key in _MESSAGE_STEPS:
-            self.step(_MESSAGE_STEPS[key])
+            self._step(_MESSAGE_STEPS[key])
         elif event.matches(QKeySequence.StandardKey.MoveToStartOfDocument):
             self._mark(0)
         elif event.matches(QKeySequence.StandardKey.MoveToEndOfDocument):
             browser.view.follow()
             browser.mark(None)
             browser.redraw_now()
-        elif key == "Esc" and browser.marked is not None:
+        elif key == "Esc" and browser.cues.marked is not None:
             browser.mark(None)
-        elif key and action and (browser.marked is not None or action in VERSION_STEPS):
+        elif key and action and (browser.cues.marked is not None or action in VERSION_STEPS):
             self._commands.run(action, self._target())
         else:
             self._bring_caret_into_view(event)
@@ -88,7 +102,9 @@ class Keyboard(QObject):
     def _target(self) -> Place:
         """The caret's place if it is in the marked message; with no mark, the last message."""
         browser = self._browser
-        index = len(browser.page.entries) - 1 if browser.marked is None else browser.marked
+        index = (
+            len(browser.page.entries) - 1 if browser.cues.marked is None else browser.cues.marked
+        )
         caret = browser.page.place_of(browser.textCursor().position())
         return caret if caret and caret.message == index else Place(index)
 
@@ -96,6 +112,8 @@ class Keyboard(QObject):
         """Otherwise an arrow key would scroll to wherever the caret was left."""
         browser = self._browser
         moves = Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown
+        if moves:
+            browser.setCursorWidth(1)
         in_view = browser.viewport().rect().intersects(browser.cursorRect())
         if moves and not in_view and not browser.textCursor().hasSelection():
             self._set_caret(browser.cursorForPosition(QPoint(0, browser.look.em)).position())

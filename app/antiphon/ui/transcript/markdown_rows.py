@@ -138,15 +138,18 @@ def _unmarked(nesting: Nesting) -> Nesting:
 
 def _gap_ems(unit: _Unit, above: Row | None) -> float:
     if above is None:
-        return 0.3
+        return 0.7 if isinstance(unit, Code) else 0.3
     if isinstance(unit, TableSlice) and not unit.is_first and above.kind is Kind.TABLE:
         return 0
     # A code block's panel reaches below its last line.
     below_panel = 0.9 if above.kind is Kind.CODE else 0.0
     if isinstance(unit, Paragraph):
         if unit.heading:
-            return below_panel + (0.6 if above.heading else 1.2)
-        if above.heading or above.kind is Kind.RULE or (unit.nesting and unit.nesting[-1].marker):
+            return below_panel + (0.6 if above.heading else 1.3)
+        next_item = above.nesting and unit.nesting and unit.nesting[-1].marker
+        if above.heading or above.kind is Kind.RULE or next_item:
             return below_panel + 0.3
         return below_panel + 0.7
-    return below_panel + (0.4 if isinstance(unit, Rule) else 0.9)
+    if isinstance(unit, Rule):
+        return below_panel + 0.4
+    return below_panel + (1.1 if isinstance(unit, Code) else 0.9)

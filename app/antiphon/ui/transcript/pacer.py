@@ -22,7 +22,7 @@ class Pacer(QObject):
     def __init__(self, application: QCoreApplication) -> None:
         super().__init__(application)
         self.typesetter = Typesetter(self)
-        application.aboutToQuit.connect(self.typesetter.close)
+        application.aboutToQuit.connect(self.typesetter.drop_waiting_work)
         self._waiting: deque[WeakMethod[Step]] = deque()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)

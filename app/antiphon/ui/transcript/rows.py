@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from antiphon.markup.blocks import Level, Nesting, Span
+from antiphon.markup.blocks import Level, Nesting, Span, Style
 from antiphon.markup.formula import Drawing
 from antiphon.markup.highlight import Runs
 from antiphon.ui.transcript.look import Look
@@ -36,7 +36,7 @@ class Picture(NamedTuple):
     # The TeX with its dollar signs, for copying.
     text: str
     drawing: Drawing
-    em: float
+    em: int
 
 
 Pieces = tuple[Span | Picture, ...]
@@ -68,6 +68,11 @@ class Row(NamedTuple):
     # How far a bubble or chip stands from the column's left edge.
     inset: int = 0
     grid: Grid | None = None
+
+    @property
+    def has_inline_code(self) -> bool:
+        cells = (cell for line in self.grid.cells for cell in line) if self.grid else (self.pieces,)
+        return any(isinstance(x, Span) and Style.CODE in x.style for cell in cells for x in cell)
 
     @property
     def indents(self) -> tuple[int, int]:

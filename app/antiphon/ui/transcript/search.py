@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from time import perf_counter
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ from antiphon.ui.transcript.source import is_quick_to_parse
 
 class Match(NamedTuple):
     message: int
-    # 0 is the reasoning and 1 the text.
     passage: int
     nth: int
 
@@ -25,14 +25,15 @@ class Search:
         self.pattern: re.Pattern[str] | None = None
         self._words: list[re.Pattern[str]] = []
         self._counts: dict[int, tuple[Message, tuple[int, int]]] = {}
-        self._readable: dict[str, str] = {}
+        # Each key typed searches the same texts again.
+        self._readable = lru_cache(4096)(_readable_text)
 
     def start(self, query: str) -> None:
         self.pattern = re.compile(re.escape(query), re.I) if query else None
         self._words = [re.compile(word, re.I) for word in re.findall(r"[A-Za-z0-9]+|[^\W_]", query)]
         self._counts = {}
         if not query:
-            self._readable = {}
+            self._readable.cache_clear()
 
     def count(self, entries: Sequence[BranchEntry], deadline: float) -> bool:
         """Goes on from the newest message not yet counted, and answers whether it is through."""
@@ -75,11 +76,12 @@ class Search:
         if not self.pattern or not text or not all(word.search(text) for word in self._words):
             return 0
         if marked_up and is_quick_to_parse(text):
-            if text not in self._readable:
-                blocks = flatten(PARSER.parse(text + "\n"))
-                self._readable[text] = "\n".join(map(_readable, blocks))
-            text = self._readable[text]
+            text = self._readable(text)
         return len(self.pattern.findall(text))
+
+
+def _readable_text(markdown: str) -> str:
+    return "\n".join(map(_readable, flatten(PARSER.parse(markdown + "\n"))))
 
 
 def _readable(block: Block) -> str:

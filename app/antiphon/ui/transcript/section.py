@@ -15,6 +15,9 @@ from antiphon.ui.transcript.rows import Frame, Kind, Row
 from antiphon.ui.transcript.typed_rows import TypedRows
 from antiphon.ui.transcript.typesetter import Typesetter
 
+# Indexes of a section's passages.
+REASONING, TEXT, FOOTER = range(3)
+
 
 class Section:
     def __init__(
@@ -26,8 +29,8 @@ class Section:
     ) -> None:
         """`unfolded` holds the messages whose reasoning is open; it outlives paging."""
         self.entry = entry
-        # Reasoning, text and footer, so that each can grow without moving the rows of another.
-        self.passages = tuple(Passage(document) for _ in range(3))
+        # Apart, so that each can grow without moving the rows of another.
+        self.passages = tuple(Passage(document) for _ in (REASONING, TEXT, FOOTER))
         self._unfolded = unfolded
         self._reasoning = MarkdownRows(typesetter, (Level(is_quote=True),))
         self._answer = MarkdownRows(typesetter)
@@ -113,6 +116,6 @@ class Section:
             head += self._reasoning.rows(parts.reasoning, not thinking, frame._replace(quiet=True))
             self._waiting |= self._reasoning.waiting
         if body:
-            lead = frame.look.px(1.5 if head[-1].kind is Kind.CODE else 0.7)
-            body[0] = body[0]._replace(gap=lead)
+            lead = frame.look.px(1.2 if head[-1].kind is Kind.CODE else 0.4)
+            body[0] = body[0]._replace(gap=body[0].gap + lead)
         return head, body

@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 from antiphon.ui.transcript.page import Page, Place, Placed
 from antiphon.ui.transcript.pictures import TEX
 from antiphon.ui.transcript.rows import CONTENT, Kind, text_of
+from antiphon.ui.transcript.section import TEXT
 
 
 def blocks_of(document: QTextDocument, placed: Placed) -> Iterator[QTextBlock]:
@@ -39,13 +40,17 @@ def text_between(page: Page, start: int, end: int) -> str:
     return "".join(parts)
 
 
-def code_at(page: Page, place: Place) -> str | None:
-    """The code block that a place is in."""
-    rows = page.sections[place.message].passages[place.passage].wanted
-    title = place.row
-    while title < len(rows) and rows[title].kind is Kind.CODE:
-        title -= 1
-    if title >= len(rows) or rows[title].kind is not Kind.CODE_TITLE:
+def code_near(page: Page, place: Place) -> str | None:
+    """The code block that a place is in, or else the first one in the text of its message."""
+    passages = page.sections[place.message].passages
+    rows = passages[place.passage].wanted
+    if place.row < len(rows) and rows[place.row].kind in (Kind.CODE, Kind.CODE_TITLE):
+        order = range(place.row, -1, -1)
+    else:
+        rows = passages[TEXT].wanted
+        order = range(len(rows))
+    title = next((index for index in order if rows[index].kind is Kind.CODE_TITLE), None)
+    if title is None:
         return None
     lines = takewhile(lambda row: row.kind is Kind.CODE, rows[title + 1 :])
     return "".join(("" if row.joined else "\n") + text_of(row.pieces) for row in lines)[1:]

@@ -55,7 +55,7 @@ class TypedRows:
             metrics = QFontMetricsF(look.font())
             natural = max(metrics.horizontalAdvance(line[:400]) for line in lines)
             width = min(width, natural + 2 * look.padding + 2)
-        row = frame.row(Kind.TYPED, gap_ems=0.9)._replace(inset=frame.width - ceil(width))
+        row = frame.row(Kind.TYPED, gap_ems=1.1)._replace(inset=frame.width - ceil(width))
         for line in lines:
             row = row._replace(right_to_left=is_right_to_left(line, row.right_to_left))
             for number, piece in enumerate(cut(line)):

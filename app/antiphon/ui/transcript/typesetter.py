@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache, partial
+from threading import Event
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer
@@ -26,7 +27,7 @@ class Typesetter(QObject):
         super().__init__(parent)
         self._child = ChildProcess()
         self._thread = ThreadPoolExecutor(1, "typesetter")
-        self._closed = False
+        self._dropped = Event()
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._give_memory_back)
         self.formula = lru_cache(512)(partial(self.submit, typeset))
@@ -34,18 +35,20 @@ class Typesetter(QObject):
     def submit(self, function: Callable[..., T], *arguments: object) -> Future[T | None]:
         """The result is None if the work failed or took too long."""
         self._idle.start()
-        return self._thread.submit(self._call, function, *arguments)
+        return self._thread.submit(self._call, self._dropped, function, *arguments)
 
-    def close(self) -> None:
-        """Drops the waiting work, which Python would otherwise finish before it exits."""
-        self._closed = True
+    def drop_waiting_work(self) -> None:
+        """Python would otherwise finish it all before it exits."""
+        self._dropped.set()
+        self._dropped = Event()
+        self.formula.cache_clear()
         self._give_memory_back()
 
     def _give_memory_back(self) -> None:
         self._thread.submit(self._child.close)
 
-    def _call(self, function: Callable[..., T], *arguments: object) -> T | None:
-        if self._closed:
+    def _call(self, dropped: Event, function: Callable[..., T], *arguments: object) -> T | None:
+        if dropped.is_set():
             return None
         try:
             return self._child.call(function, *arguments, timeout_s=_TIMEOUT_S)

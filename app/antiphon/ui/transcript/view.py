@@ -40,7 +40,7 @@ class TranscriptView(QWidget):
         self._page = self.browser.page
         commands = Commands(self.browser)
         commands.requested.connect(self._forward)
-        self._keyboard = Keyboard(self.browser, commands)
+        Keyboard(self.browser, commands)
         self.find_bar = FindBar(theme, Finder(self.browser, pacer))
         self.find_bar.closed.connect(self.browser.setFocus)
         self.end_button = icon_button(theme, "arrow-down", self.tr("Jump to the end"))
@@ -59,7 +59,7 @@ class TranscriptView(QWidget):
             self._announce_end(before[-1].message, entries[-1].message)
         if not (before and entries and before[0].message.chat_id == entries[0].message.chat_id):
             self.browser.view.follow()
-        if (self.browser.marked or 0) >= len(entries):
+        if (self.browser.cues.marked or 0) >= len(entries):
             self.browser.mark(None)
         self._empty.setVisible(not entries)
         self.browser.show_entries(entries)
@@ -100,11 +100,6 @@ class TranscriptView(QWidget):
                 self.browser.view.go_to(Place(index), self.browser.look.px(3))
                 self.browser.flash(index)
                 self.browser.redraw_now()
-
-    def step_message(self, direction: int) -> None:
-        """Takes the focus and marks the previous (-1) or next (1) message for the keyboard."""
-        self.browser.setFocus()
-        self._keyboard.step(direction)
 
     def open_find(self) -> None:
         selected = self.browser.textCursor().selectedText()

@@ -14,9 +14,7 @@ from antiphon.ui.transcript.rows import Frame
 # Messages and characters. A resize lays out the whole window again, which is why there is one.
 _FILL_TO = (24, 16_000)
 _TRIM_ABOVE = (60, 60_000)
-_SCREENS_AHEAD = 1
 _SCREENS_KEPT = 3
-_BOTTOM_SLACK = 4
 
 
 class Viewport(QObject):
@@ -35,12 +33,12 @@ class Viewport(QObject):
         self._bar.sliderReleased.connect(self.moved)
 
     @property
-    def following(self) -> bool:
-        return self._anchor is None
+    def at_end(self) -> bool:
+        return self._page.reaches_end and self._bar.value() >= self._bar.maximum()
 
     @property
-    def at_end(self) -> bool:
-        return self._page.reaches_end and self._bar.value() >= self._bar.maximum() - _BOTTOM_SLACK
+    def offset(self) -> int:
+        return self._bar.value()
 
     def follow(self) -> None:
         self._anchor = None
@@ -54,7 +52,7 @@ class Viewport(QObject):
 
     def press(self) -> None:
         """While a mouse button is down, following would drag the text from under the pointer."""
-        self._pressed, self._resumes = True, self.following
+        self._pressed, self._resumes = True, self._anchor is None
         self.hold()
 
     def release(self) -> None:
@@ -72,10 +70,10 @@ class Viewport(QObject):
             self._editor.setTextCursor(cursor)
 
     def box(self, position: int) -> QRectF:
-        """The block at a position, in the coordinates of the view."""
-        document = self._page.document
-        box = document.documentLayout().blockBoundingRect(document.findBlock(position))
-        return box.translated(0, -self._bar.value())
+        """The lines of the block at a position, in the coordinates of the view."""
+        block = self._page.document.findBlock(position)
+        box = self._page.document.documentLayout().blockBoundingRect(block)
+        return box.translated(0, block.layout().boundingRect().top() - self._bar.value())
 
     def rows_in(self, top: float, bottom: float) -> list[Placed]:
         first, last = (
@@ -154,7 +152,7 @@ class Viewport(QObject):
         screen = self._editor.viewport().height()
         size = (len(window), page.document.characterCount())
         roomy = not opening and size[0] < _FILL_TO[0] and size[1] < _FILL_TO[1]
-        ahead = 1 if opening else screen * _SCREENS_AHEAD
+        ahead = 1 if opening else screen
         if not page.reaches_end and (roomy or bar.maximum() - bar.value() < ahead):
             page.page_in(window.stop)
         elif window.start and (roomy or bar.value() < ahead):

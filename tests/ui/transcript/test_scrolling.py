@@ -1,0 +1,128 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from antiphon.core.settings import Settings
+from antiphon.ui.transcript.actions import Action
+from antiphon.ui.transcript.entry import BranchEntry
+from tests.support.transcript import answer, long_chat, question, streaming
+
+
+def paragraphs(count):
+    return "".join(f"Paragraph {n}.\n\n" for n in range(count))
+
+
+def edits_during(reader, change):
+    positions = []
+    reader.browser.document().contentsChange.connect(lambda at, *_: positions.append(at))
+    change()
+    return positions
+
+
+def test_the_stream_is_followed_only_from_the_bottom(reader, qtbot):
+    reader.show(streaming(paragraphs(40)))
+    reader.update(streaming(paragraphs(60)))
+    assert reader.sees("Paragraph 59.")
+    assert not reader.view.end_button.isVisible()
+
+    reader.wheel(3)
+    where = reader.point_of("Paragraph 45.")
+    reader.update(streaming(paragraphs(80)))
+    reader.update(answer(paragraphs(81)))
+    assert reader.point_of("Paragraph 45.") == where
+
+    assert reader.view.end_button.isVisible()
+    qtbot.mouseClick(reader.view.end_button, Qt.MouseButton.LeftButton)
+    assert reader.sees("Paragraph 80.")
+
+
+def test_scrolling_back_down_follows_again(reader):
+    reader.show(streaming(paragraphs(40)))
+    reader.wheel(3)
+    reader.wheel(-9)
+    reader.update(streaming(paragraphs(80)))
+    assert reader.sees("Paragraph 79.")
+
+
+def test_a_selection_in_the_open_paragraph_survives_to_the_end(reader):
+    reader.show(question("Hi"), streaming("😀 alpha beta gamma"))
+    reader.drag("alpha", "gamma")
+    reader.update(streaming("😀 alpha beta gamma **delta**"))
+    reader.show(question("Hi"), answer("😀 alpha beta gamma **delta**\n\nMore."))
+    assert reader.copied_selection() == "alpha beta gamma"
+
+
+def test_a_selection_is_copied_with_markers_and_tex_and_without_captions(reader):
+    reply = "Start $x^2$\n\n1. one\n2. two\n\n|a|b|\n|-|-|\n|c|d|\n\n```sh\nls\n```"
+    reader.show(answer(reply), question("Stop"))
+    reader.drag("Start", "Stop")
+    assert reader.copied_selection() == "Start $x^2$\n\n1. one\n2. two\n\na\tb\nc\td\n\nls\n\nStop"
+    assert QApplication.clipboard().mimeData().formats() == ["text/plain"]
+
+
+def test_streaming_edits_only_the_tail(reader):
+    code = "```\n" + "".join(f"line {n}\n" for n in range(300))
+    reader.show(streaming(code + "last"))
+    tail = reader.cursor_over("last").selectionStart()
+    assert min(edits_during(reader, lambda: reader.update(streaming(code + "last\nnext")))) >= tail
+
+
+def test_a_changed_branch_is_redrawn_from_the_first_difference(reader):
+    reader.show(*long_chat(4))
+    start = reader.cursor_over("Message 3").selectionStart()
+    assert min(edits_during(reader, lambda: reader.show(*long_chat(3), answer("Other")))) == start
+    assert "Message 3" not in reader.text()
+    assert reader.sees("Other")
+
+
+def test_a_long_chat_pages_without_moving_the_text(reader):
+    reader.show(*long_chat(2000))
+    assert reader.sees("Message 1999.")
+    assert reader.text().count("Message") < 40
+    step = 3 * 3 * reader.bar.singleStep()
+    for _ in range(30):
+        probe = next(f"Message {n}." for n in range(1800, 2000) if reader.sees(f"Message {n}."))
+        before = reader.point_of(probe).y()
+        reader.wheel(3)
+        assert reader.point_of(probe).y() == before + step
+    assert "Message 1999." not in reader.text()
+    assert reader.text().count("Message") < 70
+
+
+def test_the_keyboard_reaches_both_true_ends(reader):
+    reader.show(*long_chat(500))
+    reader.press(Qt.Key.Key_Home, Qt.KeyboardModifier.ControlModifier)
+    assert reader.sees("Message 0.")
+    reader.press(Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    assert reader.sees("Message 499.")
+
+
+def test_a_jump_highlights_briefly_and_outlasts_zoom_and_resizing(reader, theme, qtbot):
+    def background():
+        return reader.browser.viewport().grab().toImage().pixel(400, reader.point_of("701").y())
+
+    reader.show(*long_chat(2000))
+    reader.view.jump_to("701")
+    assert reader.sees("Message 701.")
+    lit = background()
+    qtbot.waitUntil(lambda: background() != lit)
+    theme.apply(Settings(text_zoom=1.5))
+    reader.view.resize(300, 420)
+    reader.settle()
+    assert reader.sees("Message 701.")
+
+
+def test_a_reply_streams_on_while_it_is_paged_out(reader):
+    reader.show(*long_chat(301), streaming("one"))
+    reader.view.jump_to("5")
+    reader.update(answer("one two"))
+    assert reader.sees("Message 5.")
+    reader.view.scroll_to_end()
+    assert reader.sees("one two")
+
+
+def test_stepping_to_a_longer_version_stays_at_the_message(reader):
+    reader.show(BranchEntry(question("First"), 1, 2), answer("Short"))
+    other = [BranchEntry(question("Second", id="other"), 2, 2), answer(paragraphs(80), id="long")]
+    reader.view.version_requested.connect(lambda *_: reader.show(*other))
+    reader.click(reader.button(Action.NEXT_VERSION))
+    assert reader.sees("Second")
