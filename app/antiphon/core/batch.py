@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+# The most guessed tokens in one decode call.
+DRAFT_ROWS = 64
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -12,8 +15,8 @@ class Run:
     sequence_id: int
     position: int
     tokens: Sequence[int]
-    # For the last token.
-    wants_logits: bool
+    # How many of its last tokens get logits: more than one to check a draft.
+    logit_rows: int
 
 
 class DecodeResult(Enum):

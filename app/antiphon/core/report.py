@@ -1,12 +1,22 @@
 """What the engine tells the rest of the app after a step."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
+
+import xxhash
 
 from antiphon.core.chat import ReplyStats, StopReason
 from antiphon.core.errors import Problem
 from antiphon.core.model import PoolShape
-from antiphon.core.request import RequestState, WaitReason
+from antiphon.core.request import Priority, RequestState, WaitReason
+
+
+@dataclass(frozen=True, slots=True)
+class TokenOdds:
+    piece: bytes
+    logprob: float
+    alternatives: tuple[tuple[bytes, float], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +29,12 @@ class RequestUpdate:
     # New since the last update.
     text: str = ""
     tokens: tuple[int, ...] = ()
+    odds: tuple[TokenOdds, ...] = ()
+    # Pending and paused, and from submission until now.
+    waited_s: float = 0.0
+    elapsed_s: float = 0.0
+    # The part of the reused tokens that came from the disk cache.
+    restored_tokens: int = 0
     waiting_for: WaitReason | None = None
     prefilled_tokens: int = 0
     prefill_left_s: float | None = None
@@ -35,6 +51,9 @@ class StepShare:
     sequence_id: int
     prefill_tokens: int
     decode_tokens: int
+    draft_tokens: int = 0
+    # Of the draft. Each is one more token generated, on top of `decode_tokens`.
+    accepted_tokens: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +80,9 @@ class SequenceStats:
     last_used_at: float
     keep_warm: bool
     tokens_per_s: float | None
+    first_token_s: float | None = None
+    # An idle API row is no request any more, only cache that anyone may take.
+    priority: Priority = Priority.TAB
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +100,44 @@ class PoolSnapshot:
     used_cells: int
     groups: tuple[CellGroup, ...]
     sequences: tuple[SequenceStats, ...]
+    # Of the whole disk cache, whatever the model.
+    disk_bytes: int = 0
+    disk_keys: frozenset[str] = frozenset()
+
+    def is_on_disk(self, owner: str) -> bool:
+        return disk_key(owner) in self.disk_keys
+
+
+def disk_key(owner: str) -> str:
+    return xxhash.xxh3_64_hexdigest(owner.encode())
+
+
+class EventKind(StrEnum):
+    EVICTED = auto()
+    GAVE_UP_ID = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    RESTORED = auto()
+    SHARED = auto()
+    SAVED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class PoolEvent:
+    model: Path
+    at: float
+    kind: EventKind
+    owner: str
+    cells: int
+    # Whom room was made for, or whose cells are shared. None if the user asked, or no one.
+    other: str | None = None
+    to_disk: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class StepReport:
     updates: tuple[RequestUpdate, ...] = ()
     steps: tuple[DecodeStep, ...] = ()
+    events: tuple[PoolEvent, ...] = ()
     # A few times a second while a pool works, and whenever it comes to rest.
     pools: tuple[PoolSnapshot, ...] = ()

@@ -78,3 +78,5 @@ class Request:
     may_reach_disk: bool = True
     wait_timeout_s: float | None = None
     run_timeout_s: float | None = None
+    # Asks for each token's odds, with this many of the likeliest beside it.
+    alternatives: int | None = None

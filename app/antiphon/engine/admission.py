@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from antiphon.core.request import RequestState, WaitReason
+from antiphon.core.request import Priority, RequestState, WaitReason
 from antiphon.engine.job import Job
 from antiphon.engine.ledger import Ledger
 from antiphon.engine.slots import Slots
@@ -27,7 +27,11 @@ def reason_to_wait(
     if not running:
         return None
     protected = protected_owners(running, slots.kept_warm) - {job.owner}
-    if not slots.can_lease(job.owner, protected):
+    # The last ID is for tabs.
+    api_ids = sum(other.priority is Priority.API for other in (job, *running))
+    if not slots.can_lease(job.owner, protected) or (
+        job.priority is Priority.API and api_ids >= slots.count
+    ):
         return WaitReason.NO_SEQUENCE
 
     held = [slot.tokens for slot in slots if slot.owner in protected]

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from antiphon.core.batch import DecodeResult, Run
 from antiphon.core.model import PoolShape
+from antiphon.core.report import TokenOdds
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
 
@@ -29,7 +30,9 @@ class Backend(Protocol):
 
     def new_sampler(self, sampling: Sampling, prompt: Prompt) -> SamplerState: ...
 
-    def sample(self, sampler: Any, sequence_id: int) -> int: ...
+    def sample(self, sampler: Any, sequence_id: int, index: int = 0) -> int: ...
+
+    def odds(self, sequence_id: int, index: int, token: int, alternatives: int) -> TokenOdds: ...
 
     def remove(self, sequence_id: int, start: int = 0, end: int | None = None) -> bool: ...
 

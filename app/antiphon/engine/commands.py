@@ -35,6 +35,11 @@ class Cancel:
 
 
 @dataclass(frozen=True, slots=True)
+class Stop:
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
 class Warm:
     owner: str
     prompt: Prompt
@@ -49,6 +54,18 @@ class StopWarming:
 class KeepWarm:
     owner: str
     keep: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Evict:
+    """Does nothing to an owner whose request is running."""
+
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Something outside the engine has changed what a snapshot would show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +92,12 @@ Command = (
     | RemoveModel
     | Submit
     | Cancel
+    | Stop
     | Warm
     | StopWarming
     | KeepWarm
+    | Evict
+    | Report
     | Release
     | Forget
     | Quit

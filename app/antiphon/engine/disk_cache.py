@@ -3,14 +3,14 @@
 import logging
 import os
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import xxhash
-
 from antiphon.core.files import PARTIAL_SUFFIX
+from antiphon.core.report import disk_key
 from antiphon.engine import cache_file
 from antiphon.engine.cache_file import DamagedFile, Outline, SavedSequence
 
@@ -27,6 +27,10 @@ class Entry:
     outline: Outline
     unwritten: SavedSequence | None = None
 
+    @property
+    def key(self) -> str:
+        return self.path.name.partition("-")[0]
+
 
 class DiskCache:
     """A fingerprint stands for the model, the library and the KV layout."""
@@ -34,6 +38,9 @@ class DiskCache:
     def __init__(self, folder: Path, cap_bytes: int) -> None:
         self._folder = folder
         self._cap_bytes = cap_bytes
+        self.size_bytes = 0
+        # Called on the writer's thread.
+        self.on_change: Callable[[], None] = lambda: None
         self._lock = threading.Lock()
         self._entries: dict[Path, Entry] = {}
         # One thread changes files, in order. Reads have their own, since a tab waits for them.
@@ -63,7 +70,7 @@ class DiskCache:
 
     def write(self, fingerprint: str, owner: str, saved: SavedSequence) -> None:
         if saved.size_bytes <= self._cap_bytes:
-            path = self._folder / f"{_file_prefix(owner)}-{fingerprint}.kv"
+            path = self._folder / f"{disk_key(owner)}-{fingerprint}.kv"
             entry = Entry(path, fingerprint, saved.outline, saved)
             with self._lock:
                 if replaced := self._entries.get(path):
@@ -75,11 +82,12 @@ class DiskCache:
         return self._reader.submit(self._read, entry)
 
     def forget(self, owner: str) -> None:
-        pattern = f"{_file_prefix(owner)}-*.kv"
+        pattern = f"{disk_key(owner)}-*.kv"
         with self._lock:
             for path in [path for path in self._entries if path.match(pattern)]:
                 self._entries.pop(path).unwritten = None
         self._writer.submit(self._delete, pattern)
+        self._writer.submit(self._trim)
 
     def flush(self) -> None:
         self._writer.submit(lambda: None).result()
@@ -128,11 +136,15 @@ class DiskCache:
         for path in self._folder.glob("*.kv"):
             with suppress(OSError):
                 files.append((path, path.stat()))
-        total_bytes = 0
+        total_bytes = kept_bytes = 0
         for path, status in sorted(files, key=lambda file: -file[1].st_mtime_ns):
             total_bytes += status.st_size
             if total_bytes > self._cap_bytes:
                 self._delete(path.name)
+            else:
+                kept_bytes = total_bytes
+        self.size_bytes = kept_bytes
+        self.on_change()
 
     def _delete(self, pattern: str) -> None:
         for path in self._folder.glob(pattern):
@@ -141,7 +153,3 @@ class DiskCache:
                     del self._entries[path]
             with suppress(OSError):
                 path.unlink()
-
-
-def _file_prefix(owner: str) -> str:
-    return xxhash.xxh3_64_hexdigest(owner.encode())

@@ -2,8 +2,10 @@
 
 from collections.abc import Set
 
+from antiphon.core.report import EventKind, disk_key
 from antiphon.engine.cache_file import Outline
 from antiphon.engine.disk_cache import DiskCache
+from antiphon.engine.journal import Journal
 from antiphon.engine.memory import Memory, Slot
 from antiphon.engine.slots import Slots
 from antiphon.engine.tokens import common_length
@@ -15,18 +17,32 @@ _LEAST_GAIN_PART = 1 / 16
 
 
 class DiskTier:
-    def __init__(self, cache: DiskCache, fingerprint: str, memory: Memory) -> None:
+    def __init__(
+        self, cache: DiskCache, fingerprint: str, memory: Memory, journal: Journal
+    ) -> None:
+        self._journal = journal
         self._cache = cache
         self._fingerprint = fingerprint
         self._memory = memory
 
-    def spill(self, slot: Slot, *, wait_for_disk: bool = False) -> None:
-        """While tabs run, a disk that is far behind is skipped rather than waited for."""
+    @property
+    def size_bytes(self) -> int:
+        return self._cache.size_bytes
+
+    def keys(self) -> frozenset[str]:
+        return frozenset(entry.key for entry in self._cache.entries(self._fingerprint))
+
+    def spill(self, slot: Slot, *, wait_for_disk: bool = False) -> bool:
+        """Whether the disk now has an entry for the owner.
+
+        While tabs run, a disk that is far behind is skipped rather than waited for.
+        """
         if slot.unsaved and wait_for_disk and not self._cache.accepts_writes:
             self._cache.flush()
         if slot.unsaved and self._cache.accepts_writes and (saved := self._memory.save(slot)):
             self._cache.write(self._fingerprint, slot.owner, saved)
         slot.unsaved = False
+        return disk_key(slot.owner) in self.keys()
 
     def start_restore(self, work: Work, slots: Slots, protected: Set[str]) -> None:
         """Any chat's entry serves, so a fork of a closed chat starts warm too."""
@@ -44,13 +60,16 @@ class DiskTier:
         saved, work.restore = work.restore.result(), None
         if saved is None:
             return
-        if self._is_worthwhile(
-            saved.outline, self._reach(saved.outline, work), work, slots, protected
-        ):
+        reach = self._reach(saved.outline, work)
+        if self._is_worthwhile(saved.outline, reach, work, slots, protected):
+            gain = reach - work.computed
             self._memory.clear(work.slot)
             while self._memory.ledger.free < len(saved.tokens):
-                slots.evict_one(protected | {work.owner}, even_if_all_shared=True)
+                slots.evict_one(protected | {work.owner}, work.owner, even_if_all_shared=True)
             self._memory.restore(work.slot, saved, slots.others(work.slot))
+            if work.computed:
+                work.restored_tokens += gain
+                self._journal.note(EventKind.RESTORED, work.owner, reach)
 
     def _reach(self, outline: Outline, work: Work) -> int:
         common = min(common_length(outline.tokens, work.tokens), work.reuse_limit)

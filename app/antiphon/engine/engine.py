@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 
 from antiphon.core.chat import StopReason
 from antiphon.core.errors import Fix, Problem
-from antiphon.core.report import DecodeStep, RequestUpdate, StepReport
+from antiphon.core.report import DecodeStep, EventKind, PoolEvent, RequestUpdate, StepReport
 from antiphon.core.request import Prompt, Request
 from antiphon.engine import commands
 from antiphon.engine.disk_cache import DiskCache
@@ -42,8 +42,10 @@ class Engine:
         self._kept_warm: set[str] = set()
         self._warming: Warming | None = None
         self._updates: list[RequestUpdate] = []
+        self._events: list[PoolEvent] = []
         self._snapshot_at = 0.0
         self._has_quit = False
+        cache.on_change = lambda: self.post(commands.Report())
 
     def post(self, command: commands.Command) -> None:
         self._commands.put(command)
@@ -59,7 +61,7 @@ class Engine:
         # Models take turns, so that their thread pools never compete for cores.
         steps = [step for pool in self.pools.values() if (step := self._step_pool(pool))]
         for pool in self.pools.values():
-            self._updates += take_updates(pool)
+            self._collect(pool)
         self._report(steps)
         if steps:
             return 0
@@ -110,6 +112,9 @@ class Engine:
             case commands.Cancel(request_id):
                 for pool in self.pools.values():
                     pool.roster.cancel(request_id, self._clock())
+            case commands.Stop(owner):
+                for pool in self.pools.values():
+                    pool.roster.cancel_owner(owner, self._clock())
             case commands.Warm(owner, prompt):
                 self._warm(owner, prompt)
             case commands.StopWarming():
@@ -118,6 +123,10 @@ class Engine:
                 (self._kept_warm.add if keep else self._kept_warm.discard)(owner)
                 for pool in self.pools.values():
                     pool.roster.room_changed()
+            case commands.Evict(owner):
+                self._stop_warming(owner)
+                for pool in self.pools.values():
+                    pool.evict(owner)
             case commands.Release(owner):
                 self._release(owner, save=True)
             case commands.Forget(owner):
@@ -136,7 +145,7 @@ class Engine:
         job = Job(request, 0, self._clock())
         problem = Problem("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
         job.end(StopReason.FAILED, self._clock(), problem)
-        self._updates += filter(None, [job.take_update(None)])
+        self._updates += filter(None, [job.take_update(self._clock(), None)])
 
     def _warm(self, owner: str, prompt: Prompt) -> None:
         pool = self.pools.get(prompt.model)
@@ -157,7 +166,7 @@ class Engine:
             try:
                 pool.close()
             finally:
-                self._updates += take_updates(pool)
+                self._collect(pool)
 
     def _stop_warming(self, owner: str) -> None:
         if self._warming and self._warming.owner == owner:
@@ -166,8 +175,8 @@ class Engine:
     def _step_pool(self, pool: Pool) -> DecodeStep | None:
         try:
             for slot in _unsaved(pool)[:1]:
-                if self._clock() - slot.last_used_at >= IDLE_SAVE_S:
-                    pool.disk.spill(slot)
+                if self._clock() - slot.last_used_at >= IDLE_SAVE_S and pool.disk.spill(slot):
+                    pool.journal.note(EventKind.SAVED, slot.owner, len(slot.tokens), to_disk=True)
             warming = self._warming
             if warming and self._has_requests:
                 warming.interrupt()
@@ -182,15 +191,20 @@ class Engine:
             pool.abandon(error)
             return None
 
+    def _collect(self, pool: Pool) -> None:
+        self._updates += take_updates(pool, self._clock())
+        self._events += pool.journal.take()
+
     def _report(self, steps: list[DecodeStep]) -> None:
         now = self._clock()
         is_due = not self._has_work or now - self._snapshot_at >= _SNAPSHOT_S
         if is_due:
             self._snapshot_at = now
         pools = tuple(snapshot(pool) for pool in self.pools.values() if is_due)
-        updates, self._updates = tuple(self._updates), []
-        if updates or steps or pools:
-            self._publish(StepReport(updates, tuple(steps), pools))
+        report = StepReport(tuple(self._updates), tuple(steps), tuple(self._events), pools)
+        self._updates, self._events = [], []
+        if report != StepReport():
+            self._publish(report)
 
 
 def _unsaved(pool: Pool) -> list[Slot]:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from antiphon.core.chat import ReplyStats, StopReason
 from antiphon.core.errors import Problem
-from antiphon.core.report import RequestUpdate
+from antiphon.core.report import RequestUpdate, TokenOdds
 from antiphon.core.request import Request, RequestState, WaitReason
 from antiphon.engine.backend import SamplerState
+from antiphon.engine.drafts import Guesser
 from antiphon.engine.reply_text import ReplyText
 from antiphon.engine.work import Work
 
@@ -32,6 +33,9 @@ class Job(Work):
         seed = request.sampling.seed
         self.seed = secrets.randbelow(2**31) if seed is None else seed
         self.request = request
+        self.priority = request.priority
+        self.guesser = Guesser.of(self.tokens)
+        self.new_odds: list[TokenOdds] = []
         self.sampling = replace(request.sampling, seed=self.seed)
         # The order of service; pausing starts from its other end.
         self.rank = (request.priority, number)
@@ -61,6 +65,10 @@ class Job(Work):
         return self.state in (_State.PREFILLING, _State.GENERATING)
 
     @property
+    def is_streaming(self) -> bool:
+        return self.state is _State.GENERATING
+
+    @property
     def has_ended(self) -> bool:
         return self.state not in _NEXT_STATES
 
@@ -68,9 +76,9 @@ class Job(Work):
     def generated(self) -> int:
         return len(self.tokens) - len(self.request.prompt.tokens)
 
-    @property
-    def tokens_per_s(self) -> float | None:
-        return (self.generated - 1) / self._generated_s if self._generated_s else None
+    def tokens_left(self, chat_tokens: int) -> int:
+        allowed = self.sampling.max_tokens or chat_tokens
+        return min(chat_tokens - len(self.tokens), allowed - self.generated)
 
     def move_to(self, state: RequestState, now: float) -> None:
         if state not in _NEXT_STATES.get(self.state, ()):
@@ -111,12 +119,13 @@ class Job(Work):
             self._first_token_at = now
         self._last_token_at = now
         self.tokens.append(token)
+        self.guesser.see(token)
         self._new_text += self._text.feed(piece)
         if self._text.stopped:
             return StopReason.STOP_STRING
         return StopReason.TOKEN_LIMIT if self.generated == self.sampling.max_tokens else None
 
-    def take_update(self, prefill_left_s: float | None) -> RequestUpdate | None:
+    def take_update(self, now: float, prefill_left_s: float | None) -> RequestUpdate | None:
         """None if nothing has changed since the last one."""
         current = (self.state, self.waiting_for, self.computed, len(self.tokens))
         if current == self._reported:
@@ -125,10 +134,14 @@ class Job(Work):
             request_id=self.request.id,
             owner=self.owner,
             state=self.state,
-            stats=self._stats(),
+            stats=self.stats,
             seed=self.seed,
             text=self._new_text,
             tokens=tuple(self.tokens[self._reported_tokens :]),
+            odds=tuple(self.new_odds),
+            waited_s=self._waited_s,
+            elapsed_s=now - self.submitted_at,
+            restored_tokens=min(self.restored_tokens, self._reused),
             waiting_for=self.waiting_for,
             prefilled_tokens=min(self.computed, len(self.request.prompt.tokens)),
             prefill_left_s=prefill_left_s,
@@ -136,13 +149,15 @@ class Job(Work):
             problem=self._ending[1],
         )
         self._reported, self._reported_tokens, self._new_text = current, len(self.tokens), ""
+        self.new_odds = []
         return update
 
-    def _stats(self) -> ReplyStats:
+    @property
+    def stats(self) -> ReplyStats:
         return ReplyStats(
             prompt_tokens=len(self.request.prompt.tokens),
             reused_tokens=self._reused,
             generated_tokens=self.generated,
             first_token_s=self._first_token_at - self.submitted_at if self.generated else None,
-            tokens_per_s=self.tokens_per_s,
+            tokens_per_s=(self.generated - 1) / self._generated_s if self._generated_s else None,
         )

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from antiphon.core.chat import ReplyStats
 from antiphon.core.model import MemoryFamily
+from antiphon.core.request import Priority
 from antiphon.engine.backend import Backend
 from antiphon.engine.cache_file import SavedSequence
 from antiphon.engine.checkpoints import Checkpoints
@@ -25,6 +27,9 @@ class Slot:
     tokens: list[int] = field(default_factory=list)
     # Sent text that the disk cache lacks. Never true while the tokens include a draft.
     unsaved: bool = False
+    # Of the owner's latest request.
+    priority: Priority = Priority.TAB
+    stats: ReplyStats = field(default_factory=ReplyStats)
 
 
 class Memory:
@@ -34,6 +39,8 @@ class Memory:
         self._backend = backend
         self.shape = shape = backend.shape
         self.rewinds_freely = shape.family is MemoryFamily.PLAIN
+        # A window still holds all that a step's own tokens need; recurrent state has moved on.
+        self.undoes_drafts = self.rewinds_freely or shape.family is MemoryFamily.SLIDING_WINDOW
         self.has_cells = shape.family is not MemoryFamily.RECURRENT
         self.ledger = Ledger(shape.cells if self.has_cells else shape.cells * shape.sequences)
         self._checkpoints = Checkpoints(checkpoint_bytes)
@@ -47,22 +54,30 @@ class Memory:
         self.ledger.truncate(slot.id, 0)
         slot.tokens, slot.unsaved = [], False
 
+    def undo_draft(self, slot: Slot) -> None:
+        """Drops from the context what was decoded but never recorded."""
+        self._backend.remove(slot.id, len(slot.tokens))
+
     def checkpoint(self, slot: Slot) -> None:
         if self._checkpoints.get(slot.tokens) is None and (
             state := self._backend.save(slot.id, partial=True)
         ):
             self._checkpoints.put(slot.tokens, state)
 
-    def catch_up(self, slot: Slot, tokens: list[int], limit: int, others: Iterable[Slot]) -> None:
-        """Leaves in `slot` the longest prefix of `tokens`, up to `limit`, that needs no decode."""
+    def catch_up(self, slot: Slot, tokens: list[int], limit: int, others: Iterable[Slot]) -> Slot:
+        """Leaves in `slot` the longest prefix of `tokens`, up to `limit`, that needs no decode.
+
+        Returns the slot that it came from.
+        """
         source, best = slot, self._reusable(slot, tokens, 0, limit)
         for other in others:
             if position := self._reusable(other, tokens, best, limit):
                 source, best = other, position
-        if source is slot and best == len(slot.tokens):
-            return
-        if not best or not self._continue_from(source, best, slot):
-            self.clear(slot)
+        is_there = source is slot and best == len(slot.tokens)
+        if is_there or (best and self._continue_from(source, best, slot)):
+            return source
+        self.clear(slot)
+        return slot
 
     def save(self, slot: Slot) -> SavedSequence | None:
         state = self._backend.save(slot.id, partial=False)

@@ -1,6 +1,6 @@
 """Which tokens go into the next decode. Pure: state in, a frozen plan out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -18,6 +18,8 @@ class Plan(Generic[W]):
     tokens: Mapping[W, int]
     # They get no tokens, because another computes what they need next.
     followers: frozenset[W]
+    # The positions at which other prompts part from each one, or are likely to.
+    branches: Mapping[W, Set[int]]
 
 
 def plan_step(
@@ -28,12 +30,12 @@ def plan_step(
     step_number: int,
     stop_at_branches: bool,
 ) -> Plan[W]:
-    """`prefilling` is oldest first, and each has already taken all the KV that it can reuse.
+    """`prefilling` is in order of rank, and each has already taken all the KV that it can reuse.
 
     Memory that cannot rewind needs `stop_at_branches`, as it can only be forked or saved at
     the end of a decode.
     """
-    order = sorted(prefilling, key=lambda work: work.gap)
+    order = sorted(prefilling, key=lambda work: (work.priority, work.gap))
     if order and step_number % _OLDEST_TURN == 0:
         order.remove(prefilling[0])
         order.insert(0, prefilling[0])
@@ -55,7 +57,7 @@ def plan_step(
         if count := min(prefill_budget, work.gap, *ahead):
             tokens[work] = count
             prefill_budget -= count
-    return Plan(tokens, frozenset(followers))
+    return Plan(tokens, frozenset(followers), stops)
 
 
 def _shared_ahead(leader: Work, work: Work) -> int:

@@ -1,27 +1,34 @@
 """One model's context and everything that runs in it."""
 
 from collections.abc import Callable, Set
+from dataclasses import replace
 from pathlib import Path
 
-from antiphon.core.batch import DecodeResult, Run
+from antiphon.core.batch import DecodeResult
 from antiphon.core.chat import StopReason
 from antiphon.core.errors import Fix, Problem
-from antiphon.core.report import DecodeStep, StepShare
+from antiphon.core.report import DecodeStep, EventKind
 from antiphon.core.request import RequestState, WaitReason
 from antiphon.engine.backend import Backend
+from antiphon.engine.decoder import Decoder
 from antiphon.engine.disk_cache import DiskCache
 from antiphon.engine.disk_tier import DiskTier
 from antiphon.engine.job import Job
-from antiphon.engine.memory import Memory, Slot
-from antiphon.engine.pace import Pace
-from antiphon.engine.plan import Plan, W, plan_step
+from antiphon.engine.journal import Journal
+from antiphon.engine.memory import Memory
+from antiphon.engine.plan import Plan
 from antiphon.engine.roster import Roster, problem_of
 from antiphon.engine.slots import Slots
 from antiphon.engine.tokens import common_length
 from antiphon.engine.work import Work
 
-# Redoing fewer tokens than this is cheaper than keeping a checkpoint.
-_WORTH_A_CHECKPOINT = 32
+# A shorter prefix is not worth a checkpoint, or a mention.
+_NOTABLE_PREFIX = 48
+_DECODE_FAILED = Problem(
+    "llama.cpp could not compute this step, most likely for lack of memory.",
+    "Try again, or load the model with a smaller pool or fewer GPU layers.",
+    Fix.LOAD_OPTIONS,
+)
 
 
 class Pool:
@@ -36,14 +43,14 @@ class Pool:
         clock: Callable[[], float],
     ) -> None:
         self.model = model
+        self.journal = Journal(model, clock)
         self.memory = Memory(backend, checkpoint_bytes)
-        self.disk = DiskTier(cache, fingerprint, self.memory)
-        self.slots = Slots(self.memory, kept_warm, self.disk.spill)
-        self.roster = Roster(backend, self.slots, self.memory.ledger)
-        self.pace = Pace()
+        self.disk = DiskTier(cache, fingerprint, self.memory, self.journal)
+        self.slots = Slots(self.memory, kept_warm, self.disk.spill, self.journal)
+        self.roster = Roster(backend, self.slots, self.memory.ledger, self.journal)
+        self.decoder = Decoder(model, backend, self.memory, clock)
         self._backend = backend
         self._clock = clock
-        self._step_number = 0
 
     def step(self) -> DecodeStep | None:
         """Admit, reuse, plan, make room, decode, apply. None if there was nothing to decode."""
@@ -53,66 +60,50 @@ class Pool:
         for job in self.roster.running:
             if job.state is RequestState.PREFILLING:
                 self.catch_up(job, self.roster.protected)
+        may_draft = True
         while (plan := self._plan()).tokens:
             if sum(plan.tokens.values()) > self.memory.ledger.free:
-                self._make_room(ledger_is_short=True)
+                self._make_room(plan, ledger_is_short=True)
                 continue
-            result, step = self.decode(plan)
-            if result is DecodeResult.NO_ROOM:
-                self._make_room(ledger_is_short=False)
-                continue
-            for job, tokens in plan.tokens.items():
-                self._apply(job, tokens, result)
-            self._step_number += 1
-            return step
+            drafts = self.decoder.draft(plan) if may_draft else {}
+            result, step = self.decoder.decode(plan, drafts)
+            if result is not DecodeResult.NO_ROOM:
+                return self._apply(plan, drafts, result, step)
+            if not drafts:
+                self._make_room(plan, ledger_is_short=False)
+            may_draft = False
         return None
 
     def place(self, work: Work, protected: Set[str]) -> None:
         """Gives work that has just got its slot all that is resident, and asks the disk."""
-        resident = max(common_length(slot.tokens, work.tokens) for slot in self.slots)
+        if not self.memory.rewinds_freely:
+            # Where two prompts part, the other or a third will want to start.
+            others = [job.tokens for job in self.roster.jobs if job is not work]
+            for tokens in [*others, *(slot.tokens for slot in self.slots)]:
+                if (common := common_length(tokens, work.tokens)) >= _NOTABLE_PREFIX:
+                    work.branch_points.add(min(common, work.reuse_limit))
         self.catch_up(work, protected)
-        # Two prompts have now parted here, so a third probably will.
-        if resident - work.computed >= _WORTH_A_CHECKPOINT:
-            work.branch_points.add(min(resident, work.reuse_limit))
         self.disk.start_restore(work, self.slots, protected)
 
     def catch_up(self, work: Work, protected: Set[str]) -> None:
         self.disk.finish_restore(work, self.slots, protected)
-        slot = _slot(work)
-        self.memory.catch_up(slot, work.tokens, work.reuse_limit, self.slots.others(slot))
+        slot = work.leased
+        source = self.memory.catch_up(slot, work.tokens, work.reuse_limit, self.slots.others(slot))
+        if source is not slot:
+            work.shared = source.owner, work.computed
 
-    def plan(self, streaming: list[W], prefilling: list[W], most_tokens: int) -> Plan[W]:
-        rows = min(most_tokens, self.memory.shape.batch_tokens) - len(streaming)
-        return plan_step(
-            streaming,
-            prefilling,
-            prefill_budget=min(self.pace.chunk_tokens(), rows),
-            step_number=self._step_number + 1,
-            stop_at_branches=not self.memory.rewinds_freely,
-        )
-
-    def decode(self, plan: Plan[W]) -> tuple[DecodeResult, DecodeStep]:
-        runs = {work: _run(work, tokens) for work, tokens in plan.tokens.items()}
-        shares = tuple(_share(work, tokens) for work, tokens in plan.tokens.items())
-        started_at = self._clock()
-        result = self._backend.decode(list(runs.values()))
-        step = DecodeStep(self.model, started_at, self._clock() - started_at, shares)
-        for work, run in runs.items():
-            if result is DecodeResult.FAILED:
-                self.memory.clear(_slot(work))
-            elif result is DecodeResult.DONE:
-                self.memory.record(_slot(work), run.tokens)
-                if not self.memory.rewinds_freely and work.computed in work.branch_points:
-                    self.memory.checkpoint(_slot(work))
-        if result is DecodeResult.DONE:
-            prefill = sum(share.prefill_tokens for share in shares)
-            self.pace.observe(prefill, sum(plan.tokens.values()), step.duration_s)
-        return result, step
+    def evict(self, owner: str) -> None:
+        slot = self.slots.get(owner)
+        if slot and not any(job.slot is slot for job in self.roster.running):
+            self.slots.evict(slot, EventKind.EVICTED)
+            self.roster.room_changed()
 
     def release(self, owner: str, *, save: bool) -> None:
         self.roster.cancel_owner(owner, self._clock())
         if slot := self.slots.get(owner):
-            (self.slots.evict if save else self.slots.drop)(slot)
+            if save:
+                self.disk.spill(slot)
+            self.slots.drop(slot)
             self.roster.room_changed()
 
     def abandon(self, error: Exception) -> None:
@@ -133,69 +124,71 @@ class Pool:
 
     def _plan(self) -> Plan[Job]:
         running = self.roster.running
-        streaming = [job for job in running if job.state is RequestState.GENERATING]
-        prefilling = [job for job in running if job.state is RequestState.PREFILLING]
+        streaming = [job for job in running if job.is_streaming]
+        prefilling = [job for job in running if not job.is_streaming]
         ready = [job for job in prefilling if not job.restore]
-        plan = self.plan(streaming, ready, self.memory.shape.batch_tokens)
+        plan = self.decoder.plan(streaming, ready, self.memory.shape.batch_tokens)
         for job in prefilling:
             following = WaitReason.SHARED_PREFIX if job in plan.followers else None
             job.waiting_for = WaitReason.RESTORING if job.restore else following
         return plan
 
-    def _make_room(self, *, ledger_is_short: bool) -> None:
+    def _make_room(self, plan: Plan[Job], *, ledger_is_short: bool) -> None:
         """If only llama.cpp is short, it is of window cells, which the ledger does not count."""
         running, any_slot = self.roster.running, not ledger_is_short
-        if self.slots.evict_one(self.roster.protected, even_if_all_shared=any_slot):
+        needy = max(plan.tokens, key=plan.tokens.__getitem__).owner
+        if self.slots.evict_one(self.roster.protected, needy, even_if_all_shared=any_slot):
             return
         if len(running) > 1:
-            self.roster.pause(running[-1], self._clock())
-        elif not self.slots.evict_one({running[0].owner}, even_if_all_shared=any_slot):
+            self.roster.pause(running[-1], running[0].owner, self._clock())
+        elif not self.slots.evict_one({needy}, needy, even_if_all_shared=any_slot):
             self.roster.end(running[0], StopReason.LENGTH, self._clock())
 
-    def _apply(self, job: Job, tokens: int, result: DecodeResult) -> None:
-        now, slot = self._clock(), _slot(job)
-        if result is DecodeResult.FAILED:
-            problem = Problem(
-                "llama.cpp could not compute this step, most likely for lack of memory.",
-                "Try again, or load the model with a smaller pool or fewer GPU layers.",
-                Fix.LOAD_OPTIONS,
-            )
-            self.roster.end(job, StopReason.FAILED, now, problem)
-            return
-        slot.last_used_at, slot.unsaved = now, job.request.may_reach_disk
-        job.count_prefill(tokens)
-        if job.gap:
-            return
+    def _apply(
+        self, plan: Plan[Job], drafts: dict[Job, list[int]], result: DecodeResult, step: DecodeStep
+    ) -> DecodeStep:
+        now, shares = self._clock(), []
+        for job, share in zip(plan.tokens, step.shares, strict=True):
+            if result is DecodeResult.FAILED:
+                self.roster.end(job, StopReason.FAILED, now, _DECODE_FAILED)
+                continue
+            job.leased.last_used_at, job.leased.unsaved = now, job.request.may_reach_disk
+            job.count_prefill(share.prefill_tokens)
+            decoded = job.computed
+            if not job.gap:
+                self._generate(job, drafts.get(job, []), now)
+            shares.append(replace(share, accepted_tokens=job.computed - decoded))
+        return replace(step, shares=tuple(shares))
+
+    def _generate(self, job: Job, draft: list[int], now: float) -> None:
+        """Samples row by row, for as long as the sampler happens to pick the guessed token."""
+        if job.shared and job.shared[1] >= _NOTABLE_PREFIX:
+            self.journal.note(EventKind.SHARED, job.owner, job.shared[1], job.shared[0])
+        job.shared, problem = None, None
         try:
-            reason = self._sample(job, now)
+            for index, guess in enumerate([*draft, None]):
+                reason = self._sample(job, index, now)
+                if reason or job.tokens[-1] != guess:
+                    break
+                self.memory.record(job.leased, job.tokens[-1:])
         except Exception as error:
-            self.roster.end(job, StopReason.FAILED, now, problem_of(error))
-            return
+            reason, problem = StopReason.FAILED, problem_of(error)
+        if draft:
+            self.memory.undo_draft(job.leased)
         if reason:
-            self.roster.end(job, reason, now)
-        elif job.state is RequestState.PREFILLING:
+            if self.decoder.drafter:
+                self.decoder.drafter.remember(job.guesser)
+            self.roster.end(job, reason, now, problem)
+        elif not job.is_streaming:
             job.move_to(RequestState.GENERATING, now)
 
-    def _sample(self, job: Job, now: float) -> StopReason | None:
-        token = self._backend.sample(job.sampler, _slot(job).id)
-        if token in self._backend.end_tokens:
+    def _sample(self, job: Job, index: int, now: float) -> StopReason | None:
+        backend, sequence_id = self._backend, job.leased.id
+        token = backend.sample(job.sampler, sequence_id, index)
+        if token in backend.end_tokens:
             return StopReason.END_OF_TURN
-        reason = job.append(token, self._backend.piece(token), now)
+        if (alternatives := job.request.alternatives) is not None:
+            job.new_odds.append(backend.odds(sequence_id, index, token, alternatives))
+        reason = job.append(token, backend.piece(token), now)
         is_full = len(job.tokens) >= self.memory.shape.chat_tokens
         return reason or (StopReason.LENGTH if is_full else None)
-
-
-def _slot(work: Work) -> Slot:
-    if work.slot is None:
-        raise RuntimeError(f"{work.owner} holds no sequence ID")
-    return work.slot
-
-
-def _run(work: Work, tokens: int) -> Run:
-    start, end = work.computed, work.computed + tokens
-    return Run(_slot(work).id, start, work.tokens[start:end], wants_logits=end > work.reuse_limit)
-
-
-def _share(work: Work, tokens: int) -> StepShare:
-    streams = isinstance(work, Job) and work.state is RequestState.GENERATING
-    return StepShare(work.owner, _slot(work).id, 0 if streams else tokens, tokens if streams else 0)

@@ -38,7 +38,7 @@ class PromptWriter:
         self._model = model
         self._shape = shape
         self._past_trained = past_trained
-        self._encoder = Encoder(model.vocabulary, template)
+        self.encoder = Encoder(model.vocabulary, template)
         self._count_again = lru_cache(maxsize=8192)(self._count)
 
     def prepare(self, conversation: Conversation) -> Prompt:
@@ -97,7 +97,7 @@ class PromptWriter:
         return self._shape.chat_tokens - fitting.LEAST_REPLY_TOKENS
 
     def _count(self, text: str) -> int:
-        return len(self._encoder.plain_tokens(text))
+        return len(self.encoder.plain_tokens(text))
 
     def _fit(self, settings: ChatSettings, messages: Sequence[Message], extra: int) -> _Fitted:
         exchanges, limit = exchanges_of(messages), self._shape.chat_tokens
@@ -109,7 +109,7 @@ class PromptWriter:
         budget = fitting.prompt_budget(limit, settings.sampling.max_tokens)
         for count in fitting.drop_counts(sizes, limit, budget - pinned):
             kept = without_first(exchanges, count)
-            encoded = self._encoder.encode(settings, kept)
+            encoded = self.encoder.encode(settings, kept)
             if len(encoded.tokens) + extra <= budget:
                 break
         return _Fitted(kept, encoded, len(encoded.tokens) + extra)
@@ -121,7 +121,7 @@ class PromptWriter:
         return fitting.past_training(needed, self._room, trained)
 
     def _tokens_to_continue(self, message: Message) -> tuple[int, ...]:
-        own = self._encoder.own_tokens(message.reply, message.text)
+        own = self.encoder.own_tokens(message.reply, message.text)
         return own or tuple(self._model.vocabulary.tokenize(message.text, continuing=True))
 
     def _tokens_through(
@@ -130,7 +130,7 @@ class PromptWriter:
         """What all prompts share whose last question starts with `opening`."""
         questions = (f"{opening} {word}" if opening else word for word in ("a", "Z"))
         first, second = (
-            self._encoder.encode(settings, [*exchanges[:-1], replace(exchanges[-1], question=text)])
+            self.encoder.encode(settings, [*exchanges[:-1], replace(exchanges[-1], question=text)])
             for text in questions
         )
         return first.tokens[: common_length(first.tokens, second.tokens)]
@@ -142,7 +142,7 @@ class PromptWriter:
         if self._shape.family is MemoryFamily.PLAIN:
             return ()
         answered = [*exchanges[:-1], replace(exchanges[-1], answer="a"), Exchange(0, question="a")]
-        follow_up = self._encoder.encode(settings, answered).tokens
+        follow_up = self.encoder.encode(settings, answered).tokens
         edit = self._tokens_through(settings, exchanges, "")
         question_at = common_length(tokens, edit)
         points = {question_at, min(common_length(tokens, follow_up), len(tokens) - 1)}

@@ -1,14 +1,15 @@
 """Frozen views of a pool, for other threads."""
 
+from antiphon.core.chat import ReplyStats
 from antiphon.core.report import CellGroup, PoolSnapshot, RequestUpdate, SequenceStats
-from antiphon.core.request import RequestState
+from antiphon.core.request import Priority, RequestState
 from antiphon.engine.job import Job
 from antiphon.engine.pool import Pool
 
 
-def take_updates(pool: Pool) -> list[RequestUpdate]:
+def take_updates(pool: Pool, now: float) -> list[RequestUpdate]:
     jobs = [*pool.roster.take_ended(), *pool.roster.jobs]
-    return [update for job in jobs if (update := job.take_update(_prefill_left_s(pool, job)))]
+    return [update for job in jobs if (update := job.take_update(now, _prefill_left_s(pool, job)))]
 
 
 def snapshot(pool: Pool) -> PoolSnapshot:
@@ -27,11 +28,14 @@ def snapshot(pool: Pool) -> PoolSnapshot:
         used_cells=ledger.used if has_cells else 0,
         groups=groups,
         sequences=tuple(_stats(pool, owner, jobs.get(owner)) for owner in listed),
+        disk_bytes=pool.disk.size_bytes,
+        disk_keys=pool.disk.keys(),
     )
 
 
 def _stats(pool: Pool, owner: str, job: Job | None) -> SequenceStats:
     slot, shape = pool.slots.get(owner), pool.memory.shape
+    stats = job.stats if job else slot.stats if slot else ReplyStats()
     cells = own_cells = size_bytes = 0
     if slot:
         if pool.memory.has_cells:
@@ -47,12 +51,14 @@ def _stats(pool: Pool, owner: str, job: Job | None) -> SequenceStats:
         size_bytes=size_bytes,
         last_used_at=slot.last_used_at if slot else job.submitted_at if job else 0.0,
         keep_warm=owner in pool.slots.kept_warm,
-        tokens_per_s=job.tokens_per_s if job else None,
+        tokens_per_s=stats.tokens_per_s,
+        first_token_s=stats.first_token_s,
+        priority=job.priority if job else slot.priority if slot else Priority.TAB,
     )
 
 
 def _prefill_left_s(pool: Pool, job: Job) -> float | None:
-    if job.state is not RequestState.PREFILLING or pool.pace.seconds_per_token is None:
+    if job.state is not RequestState.PREFILLING or pool.decoder.pace.seconds_per_token is None:
         return None
     # Shorter prefills go first. One that this job follows is computing this job's own tokens.
     ahead = sum(
@@ -60,4 +66,4 @@ def _prefill_left_s(pool: Pool, job: Job) -> float | None:
         for other in pool.roster.running
         if other.gap < job.gap and not (other.waiting_for or job.waiting_for)
     )
-    return (job.gap + ahead) * pool.pace.seconds_per_token
+    return (job.gap + ahead) * pool.decoder.pace.seconds_per_token

@@ -5,11 +5,13 @@ from itertools import count
 
 from antiphon.core.chat import StopReason
 from antiphon.core.errors import AntiphonError, Problem
+from antiphon.core.report import EventKind
 from antiphon.core.request import Request, RequestState, WaitReason
 from antiphon.engine.admission import MOST_OVERTAKINGS, protected_owners, reason_to_wait
 from antiphon.engine.backend import Backend
 from antiphon.engine.fitting import too_large
 from antiphon.engine.job import Job
+from antiphon.engine.journal import Journal
 from antiphon.engine.ledger import Ledger
 from antiphon.engine.slots import Slots
 
@@ -17,7 +19,8 @@ log = logging.getLogger(__name__)
 
 
 class Roster:
-    def __init__(self, backend: Backend, slots: Slots, ledger: Ledger) -> None:
+    def __init__(self, backend: Backend, slots: Slots, ledger: Ledger, journal: Journal) -> None:
+        self._journal = journal
         self._backend = backend
         self._slots = slots
         self._ledger = ledger
@@ -66,15 +69,15 @@ class Roster:
     def end(self, job: Job, reason: StopReason, now: float, problem: Problem | None = None) -> None:
         """Its slot stays with the owner, as cache that anyone may evict."""
         if job.slot:
-            job.slot.last_used_at = now
+            job.slot.last_used_at, job.slot.stats = now, job.stats
         job.end(reason, now, problem)
         self.jobs.remove(job)
         self._ended.append(job)
         self.room_changed()
 
-    def pause(self, job: Job, now: float) -> None:
+    def pause(self, job: Job, for_owner: str, now: float) -> None:
         if job.slot:
-            self._slots.evict(job.slot)
+            self._slots.evict(job.slot, EventKind.PAUSED, for_owner)
         job.slot = job.restore = None
         job.move_to(RequestState.PAUSED, now)
         job.waiting_for = WaitReason.NO_ROOM
@@ -89,14 +92,10 @@ class Roster:
         """Starts the first waiting request that can start, and tells the others why not."""
         if not self._queue_may_move:
             return None
-        running = self.running
         blocked: list[Job] = []
         holding: WaitReason | None = None
         for job in [job for job in self.jobs if not job.is_running]:
-            if running and job in self._paused_since_last_end:
-                job.waiting_for = WaitReason.NO_ROOM
-            else:
-                job.waiting_for = holding or reason_to_wait(job, running, self._slots, self._ledger)
+            job.waiting_for = holding or self._reason_to_wait(job, now)
             if job.waiting_for is None and self._start(job, now):
                 for overtaken in blocked:
                     overtaken.times_overtaken += 1
@@ -112,13 +111,26 @@ class Roster:
         ended, self._ended = self._ended, []
         return ended
 
+    def _reason_to_wait(self, job: Job, now: float) -> WaitReason | None:
+        """A tab never waits for API requests: they are paused until it fits."""
+        while running := self.running:
+            if job in self._paused_since_last_end:
+                return WaitReason.NO_ROOM
+            reason = reason_to_wait(job, running, self._slots, self._ledger)
+            if reason is None or running[-1].priority <= job.priority:
+                return reason
+            self.pause(running[-1], job.owner, now)
+        return None
+
     def _start(self, job: Job, now: float) -> bool:
         try:
             job.sampler = job.sampler or self._backend.new_sampler(job.sampling, job.request.prompt)
         except Exception as error:
             self.end(job, StopReason.FAILED, now, problem_of(error))
             return False
-        job.slot = self._slots.lease(job.owner, self.protected, now)
+        job.slot = self._slots.lease(job.owner, job.priority, self.protected, now)
+        if job.state is RequestState.PAUSED:
+            self._journal.note(EventKind.RESUMED, job.owner, len(job.tokens))
         job.times_overtaken = 0
         job.move_to(RequestState.PREFILLING, now)
         return True

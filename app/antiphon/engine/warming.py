@@ -2,13 +2,13 @@
 
 from antiphon.core.batch import DecodeResult
 from antiphon.core.report import DecodeStep
-from antiphon.core.request import Prompt
+from antiphon.core.request import Priority, Prompt
 from antiphon.engine.pool import Pool
 from antiphon.engine.work import Work
 
 
 class Warming(Work):
-    """It takes only free IDs and cells, and its slot stays as evictable as any idle one."""
+    """It takes no ID or cell from a tab, and its slot stays as evictable as any idle one."""
 
     def __init__(self, owner: str, prompt: Prompt, pool: Pool) -> None:
         super().__init__(owner, prompt)
@@ -21,22 +21,24 @@ class Warming(Work):
 
     def step(self, now: float) -> DecodeStep | None:
         pool = self.pool
-        everyone = {slot.owner for slot in pool.slots}
+        tabs = {self.owner} | {slot.owner for slot in pool.slots if slot.priority is Priority.TAB}
         if self.slot is None:
-            if not pool.slots.can_lease(self.owner, everyone):
+            if not pool.slots.can_lease(self.owner, tabs):
                 self.is_done = True
                 return None
-            self.slot = pool.slots.lease(self.owner, everyone, now)
+            self.slot = pool.slots.lease(self.owner, self.priority, tabs, now)
             # Saved now or never: once a draft is in it, this KV must not reach the disk.
             pool.disk.spill(self.slot)
-            pool.place(self, everyone)
+            pool.place(self, tabs)
         else:
-            pool.catch_up(self, everyone)
+            pool.catch_up(self, tabs)
         if self.restore:
             return None
-        plan = pool.plan([], [self] if self.gap else [], pool.memory.ledger.free)
+        while pool.memory.ledger.free < self.gap and pool.slots.evict_one(tabs, self.owner):
+            pass
+        plan = pool.decoder.plan([], [self] if self.gap else [], pool.memory.ledger.free)
         if plan.tokens:
-            result, step = pool.decode(plan)
+            result, step = pool.decoder.decode(plan, {})
             if result is DecodeResult.DONE:
                 return step
         self.is_done = True

@@ -2,7 +2,7 @@
 
 from concurrent.futures import Future
 
-from antiphon.core.request import Prompt
+from antiphon.core.request import Priority, Prompt
 from antiphon.engine.cache_file import SavedSequence
 from antiphon.engine.memory import Slot
 
@@ -14,8 +14,22 @@ class Work:
         self.owner = owner
         self.tokens = list(prompt.tokens)
         self.branch_points = set(prompt.branch_points)
+        self.priority = Priority.TAB
+        self.restored_tokens = 0
+        # The owner whose cells it last took a share in, and how many.
+        self.shared: tuple[str, int] | None = None
         self.slot: Slot | None = None
         self.restore: Future[SavedSequence | None] | None = None
+
+    @property
+    def leased(self) -> Slot:
+        if self.slot is None:
+            raise RuntimeError(f"{self.owner} holds no sequence ID")
+        return self.slot
+
+    @property
+    def is_streaming(self) -> bool:
+        return False
 
     @property
     def computed(self) -> int:

@@ -44,7 +44,7 @@ def _load_and_decode(path: Path, gpu_layers: int | None) -> None:
     with Model(path, gpu_layers, Watch()) as model, Context(model, SMALLEST_POOL, 1, 2) as context:
         tokens = model.vocabulary.tokenize("Hi é 你 🙂\n")[:4]
         model.vocabulary.text(tokens)
-        context.decode([Run(0, 0, tokens, wants_logits=True)])
+        context.decode([Run(0, 0, tokens, logit_rows=1)])
         # Some models rule tokens out with minus infinity, so only the best must be a number.
         if not np.isfinite(context.logits(0).max()):
             raise AntiphonError(

@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from antiphon.core.batch import DecodeResult, Run
+from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.model import MemoryFamily, PoolShape
+from antiphon.core.report import TokenOdds
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
 from antiphon.llama.binding import api, captured_log
@@ -34,7 +35,7 @@ class Context:
         if not 1 <= sequences <= min(cells, api.llama_max_parallel_sequences()):
             raise ValueError(f"{sequences} sequences do not suit {cells} cells")
         self._model = model
-        self._logit_rows: dict[int, int] = {}
+        self._logit_rows: dict[int, range] = {}
         self.end_tokens = model.vocabulary.end_tokens
         self.piece = model.vocabulary.piece
         with ExitStack() as owned:
@@ -90,7 +91,9 @@ class Context:
         if not 0 < rows <= self._batch_tokens:
             raise ValueError(f"{rows} tokens do not suit a batch of {self._batch_tokens}")
         if len({self._checked(run.sequence_id) for run in runs}) < len(runs):
-            raise ValueError("a sequence may have one run, and so one row of logits")
+            raise ValueError("a sequence may have only one run")
+        if sum(run.logit_rows for run in runs) > self._sequences + DRAFT_ROWS:
+            raise ValueError("more rows of logits are wanted than were reserved")
         self._logit_rows = {}
         logit_rows = self._fill_batch(runs)
         status = api.llama_decode(self._handle.pointer, self._batch.pointer)
@@ -103,16 +106,26 @@ class Context:
         self._logit_rows = logit_rows
         return DecodeResult.DONE
 
-    def logits(self, sequence_id: int) -> NDArray[np.float32]:
+    def logits(self, sequence_id: int, index: int = 0) -> NDArray[np.float32]:
         """A view that lasts until the next decode."""
-        row = api.llama_get_logits_ith(self._handle.pointer, self._logit_row(sequence_id))
+        row = api.llama_get_logits_ith(self._handle.pointer, self._logit_row(sequence_id, index))
         return np.ctypeslib.as_array(row, (self._model.vocabulary.size,))
 
     def new_sampler(self, sampling: Sampling, prompt: Prompt) -> Sampler:
         return Sampler(self._model, sampling, prompt)
 
-    def sample(self, sampler: Sampler, sequence_id: int) -> int:
-        return sampler.sample(self._handle.pointer, self._logit_row(sequence_id))
+    def sample(self, sampler: Sampler, sequence_id: int, index: int = 0) -> int:
+        return sampler.sample(self._handle.pointer, self._logit_row(sequence_id, index))
+
+    def odds(self, sequence_id: int, index: int, token: int, alternatives: int) -> TokenOdds:
+        """The model's own probabilities, before any sampling setting."""
+        logits = self.logits(sequence_id, index).astype(np.float64)
+        logits -= logits.max()
+        logits -= np.log(np.exp(logits).sum())
+        best = np.argpartition(-logits, alternatives)[:alternatives].tolist()
+        ranked = sorted(best, key=lambda other: -logits[other])
+        top = tuple((self.piece(other), float(logits[other])) for other in ranked)
+        return TokenOdds(self.piece(token), float(logits[token]), top)
 
     def remove(self, sequence_id: int, start: int = 0, end: int | None = None) -> bool:
         """False if this memory cannot. A sliding window says True even when it should not."""
@@ -154,12 +167,12 @@ class Context:
             raise ValueError(f"sequence ID {sequence_id} is out of range")
         return sequence_id
 
-    def _logit_row(self, sequence_id: int) -> int:
-        if sequence_id not in self._logit_rows:
+    def _logit_row(self, sequence_id: int, index: int) -> int:
+        if index >= len(self._logit_rows.get(sequence_id, ())):
             raise ValueError(f"the last decode gave sequence {sequence_id} no logits")
-        return self._logit_rows[sequence_id]
+        return self._logit_rows[sequence_id][index]
 
-    def _fill_batch(self, runs: Sequence[Run]) -> dict[int, int]:
+    def _fill_batch(self, runs: Sequence[Run]) -> dict[int, range]:
         batch, row, logit_rows = self._batch.pointer, 0, {}
         # Recurrent models put only rising, consecutive IDs in one pass.
         for run in sorted(runs, key=lambda run: run.sequence_id):
@@ -170,15 +183,15 @@ class Context:
                 batch.seq_id[row][0] = run.sequence_id
                 batch.logits[row] = False
                 row += 1
-            if run.wants_logits and run.tokens:
-                batch.logits[row - 1] = True
-                logit_rows[run.sequence_id] = row - 1
+            logit_rows[run.sequence_id] = range(row - min(run.logit_rows, len(run.tokens)), row)
+            for wanted in logit_rows[run.sequence_id]:
+                batch.logits[wanted] = True
         batch.n_tokens = row
         return logit_rows
 
     def _probe_family(self) -> MemoryFamily:
         """Some caches cannot rewind, whatever the model calls itself. This also warms it up."""
-        if self.decode([Run(0, 0, [0, 0], wants_logits=True)]) is not DecodeResult.DONE:
+        if self.decode([Run(0, 0, [0, 0], logit_rows=1)]) is not DecodeResult.DONE:
             raise AntiphonError(
                 "{name} loads, but cannot compute a token.",
                 "Choose a smaller pool, or fewer GPU layers.",
@@ -200,8 +213,9 @@ def _params(cells: int, sequences: int, threads: int) -> Any:
     params = api.llama_context_default_params()
     params.n_ctx = cells
     params.n_batch = params.n_ubatch = BATCH_TOKENS
-    # The compute buffer grows with the rows of logits, so ask for no more than one each.
-    params.n_seq_max = params.n_outputs_max = sequences
+    params.n_seq_max = sequences
+    # The compute buffer grows with the rows of logits, so ask for no more than can be used.
+    params.n_outputs_max = sequences + DRAFT_ROWS
     params.n_threads = params.n_threads_batch = threads
     params.kv_unified = True
     params.swa_full = False

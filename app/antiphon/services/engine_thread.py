@@ -18,7 +18,8 @@ _STACK_BYTES = 16 << 20
 class EngineThread(QThread):
     # Emitted on the GUI thread, so that any callable may be connected.
     reported = Signal(object)
-    _published = Signal(object)
+    # The same reports, on the engine's thread: a direct connection must only hand them on.
+    published = Signal(object)
 
     def __init__(self, folders: Folders, settings: Settings) -> None:
         super().__init__()
@@ -26,8 +27,8 @@ class EngineThread(QThread):
         self.setStackSize(_STACK_BYTES)
         self.disk_cache = DiskCache(folders.kv_cache, settings.disk_cache_mb << 20)
         self.is_closing = False
-        self._engine = Engine(self.disk_cache, self._published.emit)
-        self._published.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._engine = Engine(self.disk_cache, self.published.emit)
+        self.published.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def post(self, command: Command) -> None:
         self._engine.post(command)

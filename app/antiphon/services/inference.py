@@ -89,6 +89,14 @@ class Inference(QObject):
     def keep_warm(self, owner: str, keep: bool) -> None:
         self._engine.post(commands.KeepWarm(owner, keep))
 
+    def evict(self, owner: str) -> None:
+        self._stop_warming_of(owner)
+        self._engine.post(commands.Evict(owner))
+
+    def stop(self, owner: str) -> None:
+        """Cancels whatever request the owner has."""
+        self._engine.post(commands.Stop(owner))
+
     def release(self, owner: str) -> None:
         self._stop_warming_of(owner)
         self._engine.post(commands.Release(owner))

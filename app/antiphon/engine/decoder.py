@@ -1,0 +1,92 @@
+"""Plans and runs one decode call, records what it stored, and learns what steps cost."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run
+from antiphon.core.report import DecodeStep, StepShare
+from antiphon.engine.backend import Backend
+from antiphon.engine.drafts import Drafter
+from antiphon.engine.job import Job
+from antiphon.engine.memory import Memory
+from antiphon.engine.pace import Pace
+from antiphon.engine.plan import Plan, W, plan_step
+from antiphon.engine.work import Work
+
+
+class Decoder:
+    def __init__(
+        self, model: Path, backend: Backend, memory: Memory, clock: Callable[[], float]
+    ) -> None:
+        self.pace = Pace()
+        self.drafter = Drafter() if memory.undoes_drafts else None
+        self._model = model
+        self._backend = backend
+        self._memory = memory
+        self._clock = clock
+        self._step_number = 1
+
+    def plan(self, streaming: list[W], prefilling: list[W], most_tokens: int) -> Plan[W]:
+        rows = min(most_tokens, self._memory.shape.batch_tokens) - len(streaming)
+        return plan_step(
+            streaming,
+            prefilling,
+            prefill_budget=min(self.pace.chunk_tokens(), rows),
+            step_number=self._step_number,
+            stop_at_branches=not self._memory.rewinds_freely,
+        )
+
+    def draft(self, plan: Plan[Job]) -> dict[Job, list[int]]:
+        """Guesses take only rows and cells that nothing certain has a use for."""
+        if self.drafter is None or not all(job.is_streaming for job in plan.tokens):
+            return {}
+        shape, rows = self._memory.shape, len(plan.tokens)
+        spare = min(DRAFT_ROWS, shape.batch_tokens - rows, self._memory.ledger.free - rows)
+        room = {job.guesser: job.tokens_left(shape.chat_tokens) - 1 for job in plan.tokens}
+        drafts = self.drafter.choose(room, spare)
+        return {job: drafts[job.guesser] for job in plan.tokens if job.guesser in drafts}
+
+    def decode(
+        self, plan: Plan[W], drafts: Mapping[W, list[int]]
+    ) -> tuple[DecodeResult, DecodeStep]:
+        """Draft tokens are left in the context unrecorded, for the caller to accept or undo."""
+        runs = [_run(work, count, drafts.get(work, [])) for work, count in plan.tokens.items()]
+        shares = tuple(
+            _share(work, count, len(drafts.get(work, []))) for work, count in plan.tokens.items()
+        )
+        started_at = self._clock()
+        result = self._backend.decode(runs)
+        step = DecodeStep(self._model, started_at, self._clock() - started_at, shares)
+        if result is DecodeResult.DONE:
+            self._learn(runs, step)
+            self._record(plan)
+        elif result is DecodeResult.FAILED:
+            for work in plan.tokens:
+                self._memory.clear(work.leased)
+        return result, step
+
+    def _record(self, plan: Plan[W]) -> None:
+        self._step_number += 1
+        for work, count in plan.tokens.items():
+            self._memory.record(work.leased, work.tokens[work.computed : work.computed + count])
+            if not self._memory.rewinds_freely and work.computed in plan.branches.get(work, ()):
+                self._memory.checkpoint(work.leased)
+
+    def _learn(self, runs: list[Run], step: DecodeStep) -> None:
+        rows = sum(len(run.tokens) for run in runs)
+        if prefill := sum(share.prefill_tokens for share in step.shares):
+            self.pace.observe(prefill, rows, step.duration_s)
+        elif self.drafter:
+            depth = sum(run.position * len(run.tokens) for run in runs)
+            self.drafter.costs.observe(rows, depth, step.duration_s)
+
+
+def _run(work: Work, count: int, draft: list[int]) -> Run:
+    start, end = work.computed, work.computed + count
+    logit_rows = 1 + len(draft) if end > work.reuse_limit else 0
+    return Run(work.leased.id, start, work.tokens[start:end] + draft, logit_rows)
+
+
+def _share(work: Work, count: int, drafted: int) -> StepShare:
+    prefill, decode = (0, count) if work.is_streaming else (count, 0)
+    return StepShare(work.owner, work.leased.id, prefill, decode, drafted)
