@@ -14,7 +14,7 @@ installed = distribution(sys.argv[1])
 tag = message_from_string(installed.read_text("WHEEL"))["Tag"]
 wheel = Path(sys.argv[2], f"{installed.name.replace('-', '_')}-{installed.version}-{tag}.whl")
 with ZipFile(wheel, "w") as archive:
-    for file in installed.files:
+    for file in sorted(set(installed.files)):
         if ".." not in file.parts and file.suffix != ".pyc":
             archive.write(file.locate(), file)
 print(wheel)
