@@ -26,7 +26,9 @@ def test_settings_come_back(folders):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_an_editor_or_a_newer_version_is_read(folders, encoding):
-    (folders.data / "settings.json").write_text('{"text_zoom": 2,\r\n"later": 1}', encoding)
+    (folders.data / "settings.json").write_text(
+        '{"text_zoom": "2",\r\n"disk_cache_mb": 4096.0, "later": 1}', encoding
+    )
     assert load_settings(folders) == (Settings(text_zoom=2.0), None)
 
 

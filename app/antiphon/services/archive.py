@@ -14,6 +14,7 @@ from antiphon.core.folders import Folders
 from antiphon.core.progress import Progress, Watch
 from antiphon.core.settings import Settings
 from antiphon.services.database_thread import DatabaseThread, Pending
+from antiphon.services.erasures import Erasures
 from antiphon.services.workers import Workers
 from antiphon.storage.chat_rows import ChatChanges
 from antiphon.storage.erasure import erase
@@ -28,7 +29,6 @@ log = logging.getLogger(__name__)
 
 # A burst of writes, such as a hundred questions, refreshes the sidebar once.
 _GATHER_CHANGES_S = 0.02
-_ERASE_ON_CLOSE_S = 1.0
 
 
 class Archive(QObject):
@@ -49,9 +49,7 @@ class Archive(QObject):
         self._thread = DatabaseThread(folders, self._report)
         self._call = self._thread.call
         self._change_notice: asyncio.TimerHandle | None = None
-        self._undoable: set[str] = set()
-        self._erasures: set[asyncio.Task[None]] = set()
-        self._one_erasure = asyncio.Lock()
+        self._erasures = Erasures(self._erase, workers, self._report)
 
     async def open(self) -> None:
         """Raises AntiphonError if the database is damaged, read-only or from a newer version."""
@@ -62,12 +60,7 @@ class Archive(QObject):
         """Finishes the queued writes. Comes before `Workers.close`."""
         await self._thread.queue(lambda: None)
         if self._thread.is_open:
-            self.purge_chats(tuple(self._undoable))
-            # What is left after that is done at the next start.
-            await asyncio.wait(self._erasures, timeout=_ERASE_ON_CLOSE_S)
-        for erasure in self._erasures:
-            erasure.cancel()
-        await asyncio.gather(*self._erasures, return_exceptions=True)
+            await self._erasures.close()
         await self._thread.close()
         if self._change_notice:
             self._change_notice.cancel()
@@ -102,21 +95,17 @@ class Archive(QObject):
 
     def delete_chats(self, chat_ids: Collection[str]) -> Pending[None]:
         ids = tuple(chat_ids)
-        self._undoable.update(ids)
+        self._erasures.undoable.update(ids)
         return self._call(lambda store: store.delete_chats(ids), self._announce)
 
     def restore_chats(self, chat_ids: Collection[str]) -> Pending[None]:
         ids = tuple(chat_ids)
-        self._undoable.difference_update(ids)
+        self._erasures.undoable.difference_update(ids)
         return self._call(lambda store: store.restore_chats(ids), self._announce)
 
     def purge_chats(self, chat_ids: Collection[str]) -> asyncio.Task[None]:
         """For when the offer to undo ends. It runs in the background, and tells only `failed`."""
-        self._undoable.difference_update(chat_ids)
-        erasure = self._workers.spawn(self._erase(tuple(chat_ids)))
-        self._erasures.add(erasure)
-        erasure.add_done_callback(self._erasures.discard)
-        return erasure
+        return self._erasures.start(chat_ids)
 
     def groups(self) -> Pending[list[ChatGroup]]:
         return self._call(ChatStore.groups)
@@ -206,12 +195,8 @@ class Archive(QObject):
         await self._call(lambda _store: None)  # Writes queued so far are part of what it sees.
         return await self._workers.run_watched(run, on_progress)
 
-    async def _erase(self, chat_ids: tuple[str, ...]) -> None:
-        try:
-            async with self._one_erasure:
-                await self._aside(lambda store, watch: erase(store.db, chat_ids, watch))
-        except AntiphonError as error:
-            self._report(error)
+    async def _erase(self, chat_ids: Collection[str]) -> None:
+        await self._aside(lambda store, watch: erase(store.db, chat_ids, watch))
 
     def _announce(self) -> None:
         if self._change_notice is None:

@@ -23,7 +23,7 @@ def decoder(kind: type[T]) -> Callable[[str], T]:
 
 def from_plain(value: object, kind: type[T]) -> T:
     """For JSON that is parsed already. Raises ValueError, naming the field that is wrong."""
-    return msgspec.convert(value, kind, dec_hook=_path, str_keys=True)
+    return msgspec.convert(value, kind, strict=False, dec_hook=_path, str_keys=True)
 
 
 def well_formed(text: str) -> str:

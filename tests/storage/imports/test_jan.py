@@ -40,6 +40,16 @@ def test_the_chosen_branch_is_on_show(store, tmp_path, root, shown):
     assert len(only_chat(store).messages) == 5
 
 
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_other_line_ends_and_an_upper_case_name(store, tmp_path, line_end):
+    messages = jan_message("1", "user", "null"), jan_message("2", "assistant", "2")
+    path = write_jan(tmp_path / "t1", *messages) / "messages.jsonl"
+    path.write_bytes(path.read_bytes().replace(b"\r", b"").replace(b"\n", line_end))
+    path.rename(path.with_suffix(".JSONL"))
+    assert counts(bring(store, tmp_path / "t1")) == (1, 0, 0, 0)
+    assert texts(only_chat(store).branch()) == ["null", "2"]
+
+
 def test_a_line_that_a_crash_cut_short_is_named_and_the_rest_import(store, tmp_path):
     folder = write_jan(tmp_path / "t1", jan_message("1", "user", "Q"))
     with (folder / "messages.jsonl").open("ab") as file:

@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from antiphon.core.child import ChildDied, ChildProcess
+from antiphon.core.child import ChildProcess
 from antiphon.core.progress import Stage, Watch
 from antiphon.storage.attachments import refusals
 
@@ -16,16 +16,13 @@ def read_pdf(path: Path, watch: Watch) -> list[str]:
     count, size, has_drawings = 1, 0, False
     with ChildProcess() as child:
         while len(pages) < count:
-            try:
-                texts, count, drawn = child.call(
-                    _read_pages, path, len(pages), watch=watch, timeout_s=_CALL_TIMEOUT_S
-                )
-            except (ChildDied, TimeoutError) as error:
-                raise refusals.damaged(path.name) from error
+            texts, count, drawn = child.call(
+                _read_pages, path, len(pages), watch=watch, timeout_s=_CALL_TIMEOUT_S
+            )
             pages += texts
             has_drawings |= drawn
             size += sum(map(len, texts))
-            if size > refusals.LARGEST_UNPACKED_MB * 2**20:
+            if size > refusals.LARGEST_MB * 2**20:
                 raise refusals.unpacks_too_large(path.name)
             watch.report(Stage.READING, len(pages) / max(count, 1))
     if has_drawings and not any(pages):

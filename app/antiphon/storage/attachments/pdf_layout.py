@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from pypdfium2 import PdfTextPage, raw
 
@@ -13,10 +14,28 @@ from antiphon.storage.codec import well_formed
 
 # In heights of the line. Spaces are narrower than this, even in most justified text.
 _CELL_GAP = 0.9
+_TOUCHING = 0.15
+# Each digit is looked at by itself, since any may be a superscript.
+_PIECE = re.compile(r"(\s*+)(\d|[^\s\d]+)")
 # What PDFium puts for a hyphen and the line break after it.
 _BROKEN_WORD = re.compile("[\x02\ufffe]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f]")
 _BULLET = re.compile(r"[^\w]|\(?[\d.]+[.)]|\(?[a-zA-Z][.)]")
+
+
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    def is_raised_beside(self, base: "_Box") -> bool:
+        is_small = self.height < 0.85 * base.height
+        return is_small and base.bottom + 0.15 * base.height < self.bottom < base.top
 
 
 @dataclass(slots=True)
@@ -30,11 +49,12 @@ def page_text(page: PdfTextPage) -> str:
     # By character, since the text that PDFium gives at once is not in step with their places.
     codes = (raw.FPDFText_GetUnicode(page.raw, index) for index in range(page.count_chars()))
     text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
-    lines = [_cells(page, text, *line.span()) for line in re.finditer(r"[^\r\n]+", text)]
     blocks: list[str] = []
-    for is_spread, run in groupby(filter(None, lines), _is_spread):
+    for is_spread, run in groupby(_lines(page, text), _is_spread):
         rows = list(run)
-        aligned = _aligned(rows) if is_spread and len(rows) > 1 else None
+        # Two lines of two are more often a numbered heading and its subheading.
+        is_table = is_spread and len(rows) > 1 and sum(map(len, rows)) > 4
+        aligned = _aligned(rows) if is_table else None
         if aligned:
             blocks.append(f"\n{table_text(aligned)}\n")
         else:
@@ -42,17 +62,30 @@ def page_text(page: PdfTextPage) -> str:
     return well_formed(_CONTROLS.sub("", _BROKEN_WORD.sub("-\n", "\n".join(blocks)))).strip()
 
 
-def _cells(page: PdfTextPage, text: str, start: int, end: int) -> list[_Cell]:
-    cells: list[_Cell] = []
-    for word in re.compile(r"\S+").finditer(text, start, end):
-        left, bottom, _, top = page.get_charbox(word.start(), loose=True)
-        right = page.get_charbox(word.end() - 1, loose=True)[2]
-        if cells and left - cells[-1].right <= _CELL_GAP * (top - bottom):
-            cells[-1].text += f" {word[0]}"
-            cells[-1].right = right
+def _lines(page: PdfTextPage, text: str) -> list[list[_Cell]]:
+    lines: list[list[_Cell]] = []
+    last = _Box(0, 0, 0, 0)
+    for piece in _PIECE.finditer(text.rstrip()):
+        space, word = piece.groups()
+        first = _Box(*page.get_charbox(piece.start(2), loose=True))
+        gap = (first.left - last.right) / max(first.height, last.height, 1)
+        is_raised = abs(gap) < _TOUCHING and first.is_raised_beside(last)
+        # PDFium often takes a superscript for a line of its own.
+        is_back_down = -_TOUCHING < gap <= _CELL_GAP and last.is_raised_beside(first)
+        last = _Box(*page.get_charbox(piece.end(2) - 1, loose=True))
+        if not lines or ("\n" in space and not is_raised and not is_back_down):
+            lines.append([_Cell(word, first.left, last.right)])
+        elif space and gap > _CELL_GAP:
+            lines[-1].append(_Cell(word, first.left, last.right))
         else:
-            cells.append(_Cell(word[0], left, right))
-    return cells
+            if is_raised:
+                # Without a caret, 30 with footnote 1 reads as 301, and ten to the sixth as 106.
+                space = "^" if word[0] in "-−" or word[0].isdigit() else ""
+            elif is_back_down and gap < _TOUCHING:
+                space = ""
+            lines[-1][-1].text += f" {word}" if space.isspace() else space + word
+            lines[-1][-1].right = last.right
+    return lines
 
 
 def _is_spread(row: list[_Cell]) -> bool:

@@ -1,16 +1,15 @@
 """Choosing the reader for a file, by what is in it rather than by its name."""
 
-import io
 import stat
 from pathlib import Path
 
+from antiphon.core.child import ChildDied, ChildProcess
 from antiphon.core.errors import AntiphonError
 from antiphon.core.progress import Stage, Watch
 from antiphon.storage.attachments import refusals
 from antiphon.storage.attachments.document import Document
 from antiphon.storage.user_files import reading
 
-LARGEST_FILE_MB = 50
 _ZIP = b"PK\x03\x04"
 # Office's older container, which it still uses to wrap an encrypted file.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -19,7 +18,10 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 def read_document(path: Path, watch: Watch) -> Document:
     """Blocking, and safe on any thread. Raises AntiphonError."""
     watch.report(Stage.READING)
-    document = Document(path.name, tuple(_pages(path, _content(path), watch)))
+    try:
+        document = Document(path.name, tuple(_pages(path, _content(path), watch)))
+    except (ChildDied, TimeoutError) as error:
+        raise refusals.damaged(path.name) from error
     if len(document.blank_pages) == len(document.pages):
         raise refusals.empty(path.name)
     return document
@@ -34,13 +36,13 @@ def _content(path: Path) -> bytes:
                 "Attach files one by one, or several at once.",
                 name=path.name,
             )
-        if status.st_size > LARGEST_FILE_MB * 2**20:
+        if status.st_size > refusals.LARGEST_MB * 2**20:
             raise AntiphonError(
                 "{name} is {size} MB, and an attachment may be at most {limit} MB.",
                 "Split it, or attach only the part that matters.",
                 name=path.name,
                 size=-(-status.st_size // 2**20),
-                limit=LARGEST_FILE_MB,
+                limit=refusals.LARGEST_MB,
             )
         return path.read_bytes()
 
@@ -57,7 +59,9 @@ def _pages(path: Path, content: bytes, watch: Watch) -> list[str]:
     if content.startswith(_ZIP):
         from antiphon.storage.attachments.word import read_word
 
-        return read_word(io.BytesIO(content), path.name, watch)
+        # A long document is millions of objects, which the window's collector would have to walk.
+        with ChildProcess() as child:
+            return child.call(read_word, path, watch=watch)
     if content.startswith(_COMPOUND_FILE):
         is_encrypted = "EncryptedPackage".encode("utf-16-le") in content
         raise (refusals.encrypted if is_encrypted else refusals.binary)(path.name)

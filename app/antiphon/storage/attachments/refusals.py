@@ -2,8 +2,8 @@
 
 from antiphon.core.errors import AntiphonError
 
-# A small file can unpack to any size, so the text has a limit of its own.
-LARGEST_UNPACKED_MB = 100
+# Of a file, and also of the text or XML that it unpacks to.
+LARGEST_MB = 50
 
 
 def empty(name: str) -> AntiphonError:
@@ -45,5 +45,5 @@ def unpacks_too_large(name: str) -> AntiphonError:
         "{name} would unpack to more than {limit} MB.",
         "Split it, or attach only the part that matters.",
         name=name,
-        limit=LARGEST_UNPACKED_MB,
+        limit=LARGEST_MB,
     )

@@ -4,11 +4,10 @@ import re
 import zlib
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import BinaryIO
+from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 from zipfile import BadZipFile, ZipFile
 
-from antiphon.core.progress import Watch
 from antiphon.storage.attachments import refusals
 from antiphon.storage.attachments.tables import table_text
 from antiphon.storage.attachments.word_lists import Labels
@@ -22,34 +21,41 @@ _MARKS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
 _SKIPPED = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt"}
 _NOTE_PREFIXES = {"footnote": "", "endnote": "end", "comment": "comment"}
 _MOST_COLUMNS = 63
+# RuntimeError is for endless nesting, and for ways of packing that zipfile lacks.
+_DAMAGE = (
+    BadZipFile,
+    ParseError,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    LookupError,
+    RuntimeError,
+)
 
 
-def read_word(content: BinaryIO, name: str, watch: Watch) -> list[str]:
+def read_word(path: Path) -> list[str]:
+    name = path.name
     try:
-        with ZipFile(content) as archive:
-            if any(info.flag_bits & 1 for info in archive.infolist()):
-                raise refusals.encrypted(name)
-            package = Package(archive, name, watch)
+        with ZipFile(path) as archive:
+            package = Package(archive, name)
             for main in package.related("", "officeDocument"):
                 if (document := package.parse(main)).tag == "document":
-                    pages = _Text(package, main, document, watch).pages()
+                    pages = _Text(package, main, document).pages()
                     if not any(pages) and package.related(main, "image"):
                         raise refusals.scanned(name)
                     return pages
-    except (BadZipFile, ParseError, zlib.error, EOFError, ValueError, LookupError) as error:
-        raise refusals.damaged(name) from error
-    except RuntimeError as error:  # Nested without end, or packed in a way that zipfile lacks.
+    except _DAMAGE as error:
         raise refusals.damaged(name) from error
     raise refusals.binary(name)
 
 
 class _Text:
-    def __init__(self, package: Package, main: str, document: Element, watch: Watch) -> None:
+    def __init__(self, package: Package, main: str, document: Element) -> None:
         def parts(kind: str) -> list[Element]:
             return [package.parse(part) for part in package.related(main, kind)]
 
         self._document = document
-        self._watch = watch
         self._labels = Labels(*((parts(k) or [Element("")])[0] for k in ("styles", "numbering")))
         self._notes = {
             (kind, note.get("id")): note
@@ -101,6 +107,9 @@ class _Text:
         match element.tag:
             case "t":
                 return element.text or ""
+            case "r" if value(element, "rPr/vertAlign") == "superscript":
+                # Without a caret, ten to the sixth reads as 106.
+                return re.sub(r"^(?=[-−]?\d)", "^", self._inside(element))
             case "p":
                 return self._paragraph(element)
             case "tbl":
@@ -119,7 +128,6 @@ class _Text:
         return _MARKS.get(element.tag) or self._inside(element)
 
     def _paragraph(self, paragraph: Element) -> str:
-        self._watch.check()
         label = self._labels.next(paragraph)
         whole = self._inside(paragraph)
         text = whole.lstrip(_BREAK + _OVERFLOW)

@@ -54,7 +54,7 @@ class _Import:
         for file in files:
             self._advance(0)
             with self._reporting(file.path.name):
-                if file.path.suffix == ".jsonl":
+                if file.path.suffix.lower() == ".jsonl":
                     self._read_jan(file)
                 else:
                     self._read_json(file)
@@ -71,9 +71,9 @@ class _Import:
         for path, file in sorted(self._source.files.items()):
             self._watch.check()
             # macOS puts a hidden twin beside each file that it packs or copies.
-            if path.suffix in (".json", ".jsonl") and not path.name.startswith("._"):
+            if path.suffix.lower() in (".json", ".jsonl") and not path.name.startswith("._"):
                 with self._reporting(path.name):
-                    if _KNOWN_NAME.fullmatch(path.name) or b'"antiphon-' in file.head():
+                    if _KNOWN_NAME.fullmatch(path.name.lower()) or b'"antiphon-' in file.head():
                         files.append(file)
         return files
 
@@ -126,15 +126,15 @@ class _Import:
                 description = json.loads(partner.read())
         with self._reporting(name):
             content = file.read()
-            lines = content.decode(json.detect_encoding(content), "surrogateescape").split("\n")
-            record, bad_lines = jan.read_thread(description, lines)
+            text = content.decode(json.detect_encoding(content), "surrogateescape")
+            record, bad_lines = jan.read_thread(description, re.split("\r\n?|\n", text))
             self._add_foreign(record)
             if bad_lines:
                 self._left_out(f"{name}:{','.join(map(str, bad_lines[:10]))}", "damaged lines")
 
     def _add_foreign(self, record: ChatRecord) -> None:
-        self.found_any = True
         if record.messages:
+            self.found_any = True
             merge(self._store, record, self.report, is_foreign=True)
 
     def _advance(self, bytes_into_file: int) -> None:

@@ -18,6 +18,7 @@ from antiphon.storage.user_files import reading
 
 # What reading and parsing a bad file can raise. zipfile's refusals are RuntimeErrors.
 READ_ERRORS = (OSError, ValueError, EOFError, RuntimeError, BadZipFile, zlib.error)
+_SUFFIXES = (".json", ".jsonl", ".txt")
 # Chats shrink about tenfold.
 _BOMB_RATIO = 200
 
@@ -93,7 +94,7 @@ def _folder(root: Path, watch: Watch) -> Source:
     files: list[File] = []
     for folder, _subfolders, names in os.walk(root):
         watch.check()
-        paths = (Path(folder, name) for name in names if name.endswith(("json", "jsonl", "txt")))
+        paths = (Path(folder, name) for name in names if name.lower().endswith(_SUFFIXES))
         files += map(_on_disk, filter(Path.is_file, paths))
     return Source({file.path: file for file in files})
 

@@ -30,14 +30,14 @@ def snippet(text: str, pattern: str) -> tuple[str, tuple[tuple[int, int], ...]]:
 
 
 def _first_match(text: str, pattern: str) -> int:
-    blocks = [fold(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK)]
-    if not (match := re.search(pattern, "".join(blocks))):
-        return 0
-    # Folding changes lengths. Tracing that is slow, so it is done within one block only.
-    starts = list(accumulate(map(len, blocks), initial=0))
-    block = bisect_right(starts, match.start()) - 1
-    offsets = _folded_offsets(text[block * _BLOCK :][:_BLOCK])
-    return block * _BLOCK + bisect_right(offsets, match.start() - starts[block]) - 1
+    """Folding is slow and changes lengths, so it is done and traced back a block at a time."""
+    search = re.compile(pattern).search
+    for start in range(0, len(text), _BLOCK):
+        block = text[start : start + _BLOCK + _LENGTH]
+        # A later block's first character only tells whether a word begins after it.
+        if match := search(fold(block), min(start, 1)):
+            return start + bisect_right(_folded_offsets(block), match.start()) - 1
+    return 0
 
 
 def _folded_offsets(text: str) -> list[int] | range:
