@@ -93,3 +93,41 @@ def test_four_requests_of_400_tokens_complete_in_1024_cells(real_rig, tiny_model
         (State.COMPLETED, 400)
     ] * 4
     assert any(State.PAUSED in sent.states for sent in sents)
+
+
+def test_api_requests_leave_the_last_id_and_give_way_to_tabs(fake_rig):
+    rig = fake_rig(sequences=3)
+    api = [rig.send(f"api{n}", [1 + n] * 80, 20, priority=Priority.API) for n in range(3)]
+    rig.step(8)
+    assert api[2].last.waiting_for is WaitReason.NO_SEQUENCE
+    tab = rig.send("tab", [9] * 100)
+    rig.step()
+    assert (tab.last.state, api[1].last.state) == (State.PREFILLING, State.PAUSED)
+    rig.settle()
+    assert all(sent.tokens == expected_reply(sent.request.prompt.tokens, 20) for sent in api)
+
+
+def test_what_api_requests_leave_behind_does_not_turn_tabs_out(fake_rig):
+    rig = fake_rig(sequences=2)
+    fill(rig, ["tab"], 10)
+    for number in range(3):
+        rig.ask(f"api{number}", [1 + number] * 10, priority=Priority.API)
+    assert rig.resident() == {"tab", "api2"}
+
+
+def test_events_say_what_happened_and_for_whom(fake_rig):
+    rig = fake_rig()
+    fill(rig, ["plan"], 150)
+    rig.ask("report", [1] * 150, 1)
+    rig.ask("fork", [1] * 140 + [2], 1)
+    rig.post(commands.Evict("report"))
+    rig.post(commands.Release("fork"))
+    restored = rig.ask("plan", [10] * 151, 1)
+    assert [(e.kind, e.owner, e.cells, e.other, e.to_disk) for e in rig.events] == [
+        ("evicted", "plan", 150, "report", True),
+        ("shared", "fork", 140, "report", False),
+        ("evicted", "report", 150, None, True),
+        ("restored", "plan", 150, None, False),
+    ]
+    assert restored.last.restored_tokens == 150
+    assert rig.snapshot.is_on_disk("report") and rig.snapshot.disk_bytes > 0
