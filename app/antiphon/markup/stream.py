@@ -13,6 +13,7 @@ from antiphon.markup.parser import PARSER
 _DEFINITION = re.compile(r"\]:\s*<?(?:https?|mailto):", re.I)
 # Its meaning is still open: "-" may become a bullet, but for now would underline a heading.
 _UNDECIDED_LINE = re.compile(r"[-=*_+#>|:`~$\\\s]*")
+_GOES_ON = re.compile(r"[-*+\d\s]")
 
 
 class Tail(NamedTuple):
@@ -57,11 +58,15 @@ def parse_tail(text: str) -> Tail:
     tokens = PARSER.parse(text if text.endswith("\n") else text + "\n")
     # A block's first two lines say what it is, and the last line is still being written.
     last_cut = len(lines) - 3
-    cuts = [(index, line) for index, line in _block_starts(tokens, lines) if line <= last_cut]
-    if not cuts:
-        return Tail((), 0, tuple(flatten(tokens)))
-    index, line = cuts[-1]
+    cuts = [
+        (index, line)
+        for index, line in _block_starts(tokens, lines)
+        if line <= last_cut or _is_fresh_start(lines, line)
+    ]
     blocks = tuple(flatten(tokens))
+    if not cuts:
+        return Tail((), 0, blocks)
+    index, line = cuts[-1]
     count = len(tuple(flatten(tokens[:index])))
     settled, unsettled, reopening = blocks[:count], blocks[count:], ""
     extent = tokens[index].map
@@ -90,6 +95,11 @@ def _block_starts(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[tup
             if "|" not in lines[line] and int(token.info or number) == number:
                 yield index, line
             number += 1
+
+
+def _is_fresh_start(lines: Sequence[str], line: int) -> bool:
+    """After a blank line, only an indent or a list marker can go on with the block before."""
+    return line > 0 and not lines[line - 1] and not _GOES_ON.match(lines[line])
 
 
 def _split(block: Block, body_lines: int) -> tuple[Block, Block]:

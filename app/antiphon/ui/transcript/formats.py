@@ -72,7 +72,8 @@ def char_format(
     row: Row, style: Style, link: str = "", syntax: Syntax = Syntax.PLAIN
 ) -> QTextCharFormat:
     color = ink(row) if syntax is Syntax.PLAIN else row.look.syntax_ink(syntax)
-    style |= Style.BOLD if row.heading else Style.PLAIN
+    if row.heading:
+        style |= Style.BOLD
     return _char_format(row.look, _size_ems(row), row.kind is Kind.CODE, style, color, link)
 
 

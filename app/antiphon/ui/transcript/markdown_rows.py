@@ -1,34 +1,27 @@
 """The rows of a reply's answer or reasoning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any, NamedTuple
 
-from antiphon.markup.blocks import (
-    Block,
-    Code,
-    Formula,
-    Level,
-    Nesting,
-    Paragraph,
-    Rule,
-    Span,
-    Style,
-    Table,
-)
+from antiphon.markup.blocks import Code, Formula, Level, Nesting, Paragraph, Rule, Span, Style
 from antiphon.ui.transcript.code_rows import CodeRows
 from antiphon.ui.transcript.formula_pieces import FormulaPieces
 from antiphon.ui.transcript.lines import is_right_to_left, split_lines
 from antiphon.ui.transcript.rows import Frame, Grid, Kind, Row, indent_of, text_of
 from antiphon.ui.transcript.source import Source
-from antiphon.ui.transcript.table_slices import TableSlice, as_records, fits, slices
+from antiphon.ui.transcript.table_slices import (
+    TableSlice,
+    Unit,
+    as_records,
+    fits,
+    with_tables_sliced,
+)
 from antiphon.ui.transcript.typesetter import Typesetter
-
-_Unit = Paragraph | Code | TableSlice | Formula | Rule
 
 
 class _Made(NamedTuple):
-    unit: _Unit
+    unit: Unit
     above: Row | None
     rows: list[Row]
     awaited: list[Future[Any]]
@@ -52,7 +45,7 @@ class MarkdownRows:
         blocks = self._source.blocks(text, finished)
         self.waiting = self._source.waiting
         rows: list[Row] = []
-        for index, unit in enumerate(_units(blocks)):
+        for index, unit in enumerate(with_tables_sliced(blocks)):
             above = rows[-1] if rows else None
             made, code = self._made.get(index), self._code.get(index)
             if (
@@ -68,7 +61,7 @@ class MarkdownRows:
         return rows
 
     def _make(
-        self, index: int, unit: _Unit, above: Row | None, frame: Frame, finished: bool
+        self, index: int, unit: Unit, above: Row | None, frame: Frame, finished: bool
     ) -> _Made:
         self._formulas.awaited = []
         if isinstance(unit, Code):
@@ -82,7 +75,7 @@ class MarkdownRows:
             rows = list(self._rows(unit, above, frame))
         return _Made(unit, above, rows, self._formulas.awaited)
 
-    def _rows(self, unit: _Unit, above: Row | None, frame: Frame) -> Iterator[Row]:
+    def _rows(self, unit: Unit, above: Row | None, frame: Frame) -> Iterator[Row]:
         row = self._first_row(unit, above, frame)
         em, width = frame.look.em, frame.width - indent_of(frame.look, row.nesting) - 2
         match unit:
@@ -114,7 +107,7 @@ class MarkdownRows:
             case Rule():
                 yield row._replace(kind=Kind.RULE)
 
-    def _first_row(self, unit: _Unit, above: Row | None, frame: Frame) -> Row:
+    def _first_row(self, unit: Unit, above: Row | None, frame: Frame) -> Row:
         """As deep as there is room for, and in the direction of what precedes it."""
         nesting = (*self._around, *unit.nesting)
         while nesting and indent_of(frame.look, nesting) > frame.width * 0.55:
@@ -124,19 +117,11 @@ class MarkdownRows:
         return row._replace(nesting=nesting, right_to_left=leftwards)
 
 
-def _units(blocks: Sequence[Block]) -> Iterator[_Unit]:
-    for block in blocks:
-        if isinstance(block, Table):
-            yield from slices(block)
-        else:
-            yield block
-
-
 def _unmarked(nesting: Nesting) -> Nesting:
     return tuple(Level(level.is_quote) for level in nesting)
 
 
-def _gap_ems(unit: _Unit, above: Row | None) -> float:
+def _gap_ems(unit: Unit, above: Row | None) -> float:
     if above is None:
         return 0.7 if isinstance(unit, Code) else 0.3
     if isinstance(unit, TableSlice) and not unit.is_first and above.kind is Kind.TABLE:

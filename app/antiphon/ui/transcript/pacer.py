@@ -10,9 +10,12 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer
 
 from antiphon.ui.transcript.typesetter import Typesetter
 
+# Rests between turns. The engine loses whatever time is spent here, so with many panes streaming
+# each is updated less often.
 _FRAME_MS = 40
-_CATCHING_UP_MS = 10
-_BUDGET_S = 0.006
+_CROWDED_MS = 25
+_CATCHING_UP_MS = 5
+_BUDGET_S = 0.003
 
 # A QObject's method. It works until the deadline, and answers whether it needs another turn.
 Step = Callable[[float], bool]
@@ -37,10 +40,13 @@ class Pacer(QObject):
         deadline = perf_counter() + _BUDGET_S
         for _ in range(len(self._waiting)):
             step = self._waiting.popleft()()
-            if step and shiboken6.isValid(step.__self__) and step(deadline):  # type: ignore[attr-defined]
-                self.request(step)
+            unfinished = False
+            if step and shiboken6.isValid(step.__self__):  # type: ignore[attr-defined]
+                unfinished = step(deadline)
+                if unfinished:
+                    self.request(step)
             if self._waiting and perf_counter() > deadline:
-                self._timer.start(_CATCHING_UP_MS)
+                self._timer.start(_CATCHING_UP_MS if unfinished else _CROWDED_MS)
                 return
 
 

@@ -1,9 +1,20 @@
 """Making tables cheap to lay out and fit to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from antiphon.markup.blocks import Nesting, Paragraph, Rule, Span, Spans, Style, Table
+from antiphon.markup.blocks import (
+    Block,
+    Code,
+    Formula,
+    Nesting,
+    Paragraph,
+    Rule,
+    Span,
+    Spans,
+    Style,
+    Table,
+)
 from antiphon.ui.transcript.lines import MAX_BLOCK_CHARS
 from antiphon.ui.transcript.rows import text_of
 
@@ -21,7 +32,18 @@ class TableSlice(NamedTuple):
     widths: tuple[float, ...]
 
 
-def slices(table: Table) -> Iterator[TableSlice]:
+Unit = Paragraph | Code | TableSlice | Formula | Rule
+
+
+def with_tables_sliced(blocks: Sequence[Block]) -> Iterator[Unit]:
+    for block in blocks:
+        if isinstance(block, Table):
+            yield from _slices(block)
+        else:
+            yield block
+
+
+def _slices(table: Table) -> Iterator[TableSlice]:
     header, body = table.rows[0], table.rows[1:]
     widths = _widths(table.rows[:_SLICE_ROWS]) if len(body) > _SLICE_ROWS else ()
     for start in range(0, len(body) or 1, _SLICE_ROWS):

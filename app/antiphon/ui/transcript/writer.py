@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from antiphon.markup.blocks import Style
+from antiphon.markup.blocks import Span, Style
 from antiphon.ui.transcript.formats import block_format, char_format, direction
 from antiphon.ui.transcript.lines import drawable
 from antiphon.ui.transcript.pictures import insert_picture
@@ -47,7 +47,10 @@ def remove_range(cursor: QTextCursor, start: int, end: int) -> None:
 
 
 def replace_row(cursor: QTextCursor, position: int, length: int, old: Row, new: Row) -> None:
-    if not old.grid and not new.grid:
+    if not old.grid and not new.grid and (added := _appended(old, new)):
+        cursor.setPosition(position + length - 1)
+        _write(cursor, new, added)
+    elif not old.grid and not new.grid:
         remove_range(cursor, position, position + length - 1)
         cursor.setBlockFormat(block_format(new))
         _write(cursor, new, new.pieces)
@@ -71,6 +74,19 @@ def _write(cursor: QTextCursor, row: Row, pieces: Pieces, added: Style = Style.P
             cursor.insertText(text[:length], char_format(row, piece.style, syntax=syntax))
             text = text[length:]
         cursor.insertText(text, char_format(row, piece.style | added, piece.link))
+
+
+def _appended(old: Row, new: Row) -> Pieces:
+    """What the new row adds at its end, if that is the only difference."""
+    count = len(old.pieces)
+    if new.runs or not 0 < count <= len(new.pieces):
+        return ()
+    before, after = old.pieces[-1], new.pieces[count - 1]
+    if not isinstance(after, Span) or not after.text.startswith(before.text):
+        return ()
+    if old != new._replace(pieces=(*new.pieces[: count - 1], after._replace(text=before.text))):
+        return ()
+    return (after._replace(text=after.text[len(before.text) :]), *new.pieces[count:])
 
 
 def _has_only_grown(old: Row, before: Grid, new: Row, after: Grid) -> bool:
