@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-import threading
 
 import pytest
 
@@ -13,7 +12,7 @@ from antiphon.library.importer import QUANTS, import_model
 from antiphon.library.starters import starters
 from antiphon.llama.quantize import BITS_PER_WEIGHT, quantize
 from tests.support.checkpoints import write_checkpoint
-from tests.support.hub_server import HubServer
+from tests.support.hub_server import serving_as_hub
 
 
 @pytest.fixture
@@ -24,14 +23,9 @@ def checkpoint(tmp_path):
 
 
 @pytest.fixture
-def hub(checkpoint, monkeypatch, tmp_path):
-    with HubServer(checkpoint) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("HF_ENDPOINT", server.url)
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub-home"))
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+def hub(checkpoint, monkeypatch):
+    with serving_as_hub(checkpoint, monkeypatch) as server:
         yield server
-        server.shutdown()
 
 
 def test_a_repository_is_downloaded_converted_and_quantized(hub, checkpoint, folders):

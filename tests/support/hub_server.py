@@ -2,9 +2,24 @@
 
 import json
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 COMMIT = "c0ffee00" * 5
+
+
+@contextmanager
+def serving_as_hub(folder, monkeypatch):
+    """Imports that start inside the block go to this server."""
+    with HubServer(folder) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HOME", str(folder.with_name("hub-home")))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
 class HubServer(ThreadingHTTPServer):
