@@ -27,13 +27,13 @@ def long_chat(count):
 
 
 class Reader:
-    def __init__(self, qtbot, theme, width=640):
+    def __init__(self, qtbot, theme):
         self.qtbot = qtbot
         self.view = TranscriptView(theme)
         self.browser = self.view.browser
         self.bar = self.browser.verticalScrollBar()
         qtbot.addWidget(self.view)
-        self.view.resize(width, 420)
+        self.view.resize(640, 420)
         with qtbot.waitActive(self.view):
             self.view.show()
             self.view.activateWindow()

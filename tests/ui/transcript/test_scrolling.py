@@ -59,6 +59,16 @@ def test_a_selection_is_copied_with_markers_and_tex_and_without_captions(reader)
     assert QApplication.clipboard().mimeData().formats() == ["text/plain"]
 
 
+def test_the_keyboard_selects_from_where_the_reader_is(reader):
+    reader.show(*long_chat(100))
+    reader.view.jump_to("40")
+    reader.press(Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier)
+    marked = reader.browser.cues.marked
+    reader.press(Qt.Key.Key_End, Qt.KeyboardModifier.ShiftModifier)
+    assert 40 <= marked < 50
+    assert reader.copied_selection() == f"Message {marked}."
+
+
 def test_streaming_edits_only_the_tail(reader):
     code = "```\n" + "".join(f"line {n}\n" for n in range(300))
     reader.show(streaming(code + "last"))

@@ -78,7 +78,7 @@ class Browser(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mark(None)
-        self.setCursorWidth(0)
+        self.use_caret(False)
         if not self._hold_button(event):
             if event.button() == Qt.MouseButton.LeftButton:
                 self.view.press()

@@ -32,12 +32,6 @@ class Canvas(QTextBrowser):
         self.setOpenLinks(False)
         self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
-        # The caret appears once the keyboard moves it.
-        self.setCursorWidth(0)
-        self.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextBrowserInteraction
-            | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # Always there, so that the text does not reflow when it first needs one.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -55,6 +49,12 @@ class Canvas(QTextBrowser):
         with self.view.steady():
             self.page.set_entries(entries)
         self.redraw_now()
+
+    def use_caret(self, wanted: bool) -> None:
+        """It would blink for no reason at someone who reads with the mouse."""
+        flags = Qt.TextInteractionFlag.TextBrowserInteraction
+        caret = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(flags | caret if wanted else flags)
 
     def redraw_soon(self) -> None:
         self.is_settled = False

@@ -26,14 +26,15 @@ class Cues:
 
 def paint_marks(painter: QPainter, canvas: Canvas, cues: Cues) -> None:
     look, page, width = canvas.look, canvas.page, canvas.viewport().width()
-    for index, opacity in ((cues.marked, 0.08), (cues.flashed, 0.18)):
+    accent = look.colors.accent
+    for index, opacity, edge in ((cues.flashed, 0.18, ""), (cues.marked, 0, accent)):
         if index is None or index not in page.sections:
             continue
         top = canvas.view.box(page.start_of(index)).top() - look.px(1)
         bottom = canvas.view.box(page.start_of(index + 1) - 1).bottom() + look.px(0.2)
         margin = max(2, look.side_margin(width) - look.px(0.8))
         area = QRectF(margin, top, width - 2 * margin, bottom - top)
-        rounded(painter, area, look.px(0.6), look.wash(look.colors.accent, opacity))
+        rounded(painter, area, look.px(0.6), look.wash(accent, opacity), edge)
 
 
 def paint_button(
@@ -55,6 +56,4 @@ def paint_button(
     name, color = faces()[action].icon, "text" if hovered else "muted"
     if button[:2] == cues.ticked:
         name, color = "check", "success"
-    painter.setOpacity(1 if button.enabled else 0.35)
-    paint_icon(painter, look, button.area.center(), name, color)
-    painter.setOpacity(1)
+    paint_icon(painter, look, button.area.center(), name, color if button.enabled else "border")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -18,6 +18,7 @@ from antiphon.ui.transcript.section import REASONING
 from antiphon.ui.transcript.selection import blocks_of
 
 _MAX_LIT = 400
+_HIGHLIGHTER = "#f7b844"
 
 
 class Finder(QObject):
@@ -98,8 +99,10 @@ class Finder(QObject):
         for cursor in islice(self._cursors(pattern, canvas.view.rows_in(0, height)), _MAX_LIT):
             selection = QTextEdit.ExtraSelection()
             selection.cursor = cursor
-            opacity = 0.75 if cursor.selectionStart() == current else 0.25
-            selection.format.setBackground(look.wash("#f5a623", opacity))
+            is_current = cursor.selectionStart() == current
+            selection.format.setBackground(look.wash(_HIGHLIGHTER, 1 if is_current else 0.28))
+            if is_current:
+                selection.format.setForeground(Qt.GlobalColor.black)
             lit.append(selection)
         canvas.setExtraSelections(lit)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat
 from antiphon.markup.blocks import Style
 from antiphon.markup.highlight import Syntax
 from antiphon.ui.transcript.look import Look
-from antiphon.ui.transcript.rows import Kind, Row
+from antiphon.ui.transcript.rows import Kind, Row, text_of
 
 INLINE_CODE = QTextCharFormat.Property.UserProperty.value
 SMALL_EMS = 0.86
@@ -46,8 +46,7 @@ def block_format(row: Row) -> QTextBlockFormat:
     look, form = row.look, QTextBlockFormat()
     padding = look.padding if row.kind in _PADDED else 0
     left, right = row.indents
-    # Code cannot scroll sideways, so the rest of a wrapped line stands out by its indent.
-    hanging = look.px(1.1) if row.kind is Kind.CODE else 0
+    hanging = _hanging_indent(row) if row.kind is Kind.CODE else 0
     form.setTextIndent(-hanging)
     form.setLeftMargin(left + padding + hanging + look.px(_ICON_EMS.get(row.kind, 0)))
     form.setRightMargin(right + padding)
@@ -62,6 +61,12 @@ def block_format(row: Row) -> QTextBlockFormat:
     if row.kind in (Kind.FORMULA, Kind.UNSEEN):
         form.setAlignment(Qt.AlignmentFlag.AlignHCenter)
     return form
+
+
+def _hanging_indent(row: Row) -> int:
+    """Code cannot scroll sideways, so the rest of a wrapped line stands in from its start."""
+    start = text_of(row.pieces)[:8].expandtabs(4)[:8]
+    return row.look.px(0.55 * (len(start) - len(start.lstrip()) + 2))
 
 
 def direction(right_to_left: bool) -> Qt.LayoutDirection:

@@ -113,7 +113,7 @@ class Keyboard(QObject):
         browser = self._browser
         moves = Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown
         if moves:
-            browser.setCursorWidth(1)
+            browser.use_caret(True)
         in_view = browser.viewport().rect().intersects(browser.cursorRect())
         if moves and not in_view and not browser.textCursor().hasSelection():
             self._set_caret(browser.cursorForPosition(QPoint(0, browser.look.em)).position())

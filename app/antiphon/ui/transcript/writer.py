@@ -16,7 +16,7 @@ from antiphon.markup.blocks import Span, Style
 from antiphon.ui.transcript.formats import block_format, char_format, direction
 from antiphon.ui.transcript.lines import drawable
 from antiphon.ui.transcript.pictures import insert_picture
-from antiphon.ui.transcript.rows import Grid, Picture, Pieces, Row
+from antiphon.ui.transcript.rows import Grid, Kind, Picture, Pieces, Row
 
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 _ALIGNMENTS = {
@@ -77,9 +77,9 @@ def _write(cursor: QTextCursor, row: Row, pieces: Pieces, added: Style = Style.P
 
 
 def _appended(old: Row, new: Row) -> Pieces:
-    """What the new row adds at its end, if that is the only difference."""
+    """What the new row adds at its end, if that is all. Code is recoloured as it grows."""
     count = len(old.pieces)
-    if new.runs or not 0 < count <= len(new.pieces):
+    if new.kind is Kind.CODE or not 0 < count <= len(new.pieces):
         return ()
     before, after = old.pieces[-1], new.pieces[count - 1]
     if not isinstance(after, Span) or not after.text.startswith(before.text):
