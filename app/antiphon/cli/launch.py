@@ -46,7 +46,7 @@ def run_application(folders: Folders, session: Session) -> None:
         ) from error
     from qasync import QEventLoop
 
-    with logging_to(_created(folders).logs):
+    with logging_to(created(folders).logs):
         qt = start_qt()
         collect_garbage_on_this_thread(qt)
         with QEventLoop(qt) as loop:
@@ -75,7 +75,7 @@ async def _live(folders: Folders, session: Session) -> None:
         await application.close()
 
 
-def _created(folders: Folders) -> Folders:
+def created(folders: Folders) -> Folders:
     try:
         return folders.create()
     except OSError as error:

@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    from antiphon.cli import chats, models, self_test
+    from antiphon.cli import ask, chats, models, self_test, serve
 
     parser = argparse.ArgumentParser(
         "antiphon",
@@ -35,7 +35,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="antiphon")
-    for module in (models, chats, self_test):
+    for module in (serve, ask, models, chats, self_test):
         module.add_parser(commands)
     parser.set_defaults(run=_open_window, model=None)
     # argparse cannot hold an optional file and subcommands in one position.

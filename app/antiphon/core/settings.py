@@ -21,6 +21,16 @@ class Language(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class ApiSettings:
+    enabled: bool = False
+    port: int = 8737
+    # Whether other programs' prompts may be written to the disk cache.
+    disk_cache: bool = False
+    # For a whole request, from its first byte to its last.
+    timeout_s: float = 1800.0
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     appearance: Appearance = Appearance.SYSTEM
     language: Language = Language.SYSTEM
@@ -31,6 +41,7 @@ class Settings:
     # Off by default, since slow machines are normal.
     wait_timeout_s: float | None = None
     run_timeout_s: float | None = None
+    api: ApiSettings = field(default_factory=ApiSettings)
     # The current model first.
     recent_models: tuple[Path, ...] = ()
     load_options: Mapping[Path, LoadOptions] = field(default_factory=dict)

@@ -1,0 +1,43 @@
+"""`antiphon ask`: one answer on standard output, for pipes."""
+
+import argparse
+import os
+import sys
+from functools import partial
+
+from antiphon.cli.serve import add_model_arguments
+from antiphon.core.errors import AntiphonError, WorkCancelled
+
+
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "stream one answer to standard output"
+    parser = subparsers.add_parser(
+        "ask",
+        help=summary,
+        description=f"{summary}. Text piped to standard input goes before the question.",
+    )
+    add_model_arguments(parser)
+    add = parser.add_argument
+    add("question", nargs="*", metavar="QUESTION")
+    add("--system", default="", metavar="TEXT", help="a system prompt")
+    add("--temperature", type=float, metavar="T", help="0 always takes the likeliest token")
+    add("--seed", type=int, metavar="N", help="makes the answer repeatable")
+    add("--max-tokens", type=int, metavar="N", help="the longest answer")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from antiphon.cli.asking import ask
+    from antiphon.cli.headless import run_headless
+
+    piped = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    question = "\n\n".join(filter(None, (piped.rstrip(), " ".join(arguments.question))))
+    if not question.strip():
+        raise AntiphonError("There is no question.", "Give it as an argument, or pipe it in.")
+    try:
+        if not run_headless(partial(ask, arguments, question)):
+            raise WorkCancelled
+    except BrokenPipeError:
+        # The reader has all it wants, as `head` does. Python would try again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
