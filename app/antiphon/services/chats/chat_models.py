@@ -1,11 +1,13 @@
 """Which model a chat uses, and loading it when the chat needs it."""
 
+import asyncio
 from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from antiphon.core.chat import ChatSettings
+from antiphon.core.errors import WorkCancelled
 from antiphon.core.model import ModelInfo
 from antiphon.core.progress import Progress
 from antiphon.services.loaded_models import LoadedModels
@@ -23,6 +25,7 @@ class ChatModels(QObject):
         self._preferences = preferences
         # Who waits for the loads that chats began. A load begun elsewhere is not theirs to cancel.
         self._waiting: Counter[Path] = Counter()
+        self._stirred = asyncio.Event()
         self._seen = self._state()
         models.changed.connect(self._follow)
         preferences.changed.connect(self._follow)
@@ -50,24 +53,35 @@ class ChatModels(QObject):
 
     async def ready(self, path: Path) -> ModelInfo:
         """A loaded model is used as it is, since a reload would end other tabs' replies."""
-        is_loading = path in self._models.loading
-        if path in self._models.loaded and not is_loading:
+        if path in self._models.loading and not self._waiting[path]:
+            return await self._outcome_of_load(path)
+        if path in self._models.loaded and path not in self._models.loading:
             return self._models.loaded[path]
-        options = self._preferences.options_for(path)
-        if is_loading and not self._waiting[path]:
-            return await self._models.load(path, options)
         self._waiting[path] += 1
         try:
-            return await self._models.load(path, options)
+            return await self._models.load(path, self._preferences.options_for(path))
+        except asyncio.CancelledError:
+            if self._waiting[path] == 1:
+                self._models.cancel_load(path)
+            raise
         finally:
             self._waiting[path] -= 1
-            if not self._waiting[path] and path in self._models.loading:
-                self._models.cancel_load(path)
+
+    async def _outcome_of_load(self, path: Path) -> ModelInfo:
+        """Asking for the load again would undo options that are not remembered yet."""
+        while path in self._models.loading:
+            self._stirred.clear()
+            await self._stirred.wait()
+        if path not in self._models.loaded:
+            # Whoever began the load reports why it failed.
+            raise WorkCancelled
+        return self._models.loaded[path]
 
     def _state(self) -> object:
         return self.known, dict(self._models.loaded)
 
     def _follow(self) -> None:
+        self._stirred.set()
         self.progressed.emit()
         if (state := self._state()) != self._seen:
             self._seen = state

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from antiphon.core.chat import StopReason
 from antiphon.services.chats.chat_models import ChatModels
@@ -38,12 +38,10 @@ class AnswersBoard(QWidget):
         top = QWidget()
         top.setLayout(row(self.tally, self.open_button, self.export_button, grow=self.tally))
         top.setContentsMargins(10, 8, 4, 0)
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._pages.addWidget(self._invitation())
         self._pages.addWidget(Footer(top, self.list))
-        layout = column(Footer(self.status), spacing=0)
-        layout.insertLayout(0, self._pages, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._pages, Footer(self.status), grow=self._pages, spacing=0))
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
         group.changed.connect(self._refresh_soon)

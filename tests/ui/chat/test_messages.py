@@ -1,0 +1,110 @@
+from antiphon.core.chat import StopReason
+from tests.ui.chat.driving import (
+    ask,
+    on_message,
+    overtype,
+    sample,
+    saved,
+    settle,
+    start_endless,
+    texts,
+)
+
+
+def test_editing_a_question_resends_it_and_keeps_the_old_branch(ready):
+    chat = ready.tab.chat
+    ask(ready, "Name a colour.")
+    ask(ready, "Another?")
+    old = chat.branch
+    ready.type("half a thought")
+
+    on_message(ready, 3, "E")
+    overtype(ready, ready.tab.view.message_editor.editor, "Name an animal.")
+    ready.press("Return")
+    question, answer = settle(ready)
+    assert question.text == "Name an animal." and answer.text
+    assert ready.tab.composer.editor.hasFocus()
+    assert chat.draft.text == "half a thought"
+
+    on_message(ready, 1, "Alt+Left")
+    assert chat.branch == old
+    assert ready.restart().tab.chat.branch == old
+
+
+def test_escape_leaves_an_edit_undone(ready):
+    ask(ready, "Name a colour.")
+    before = ready.tab.chat.branch
+    ready.press("Ctrl+E")
+    ready.type(" Or two.")
+    assert ready.tab.view.message_editor.draft.text == "Name a colour. Or two."
+    ready.press("Esc")
+    assert (ready.tab.view.message_editor, ready.tab.chat.branch) == (None, before)
+
+
+def test_an_edited_reply_is_a_new_version_that_the_model_carries_on(ready):
+    chat = ready.tab.chat
+    original = ask(ready, "Count to ten.")
+    on_message(ready, 0, "E")
+    overtype(ready, ready.tab.view.message_editor.editor, "1, 2, 3, 4,")
+    ready.press("Return")
+    assert not ready.tab.busy
+    assert chat.tree.versions_of(original.id) == [original.id, chat.branch[-1].id]
+
+    on_message(ready, 0, "G")
+    assert settle(ready)[-1].text.startswith("1, 2, 3, 4, 5")
+
+
+def test_regenerating_draws_a_fresh_seed_unless_one_is_fixed(ready):
+    chat = ready.tab.chat
+    sample(chat, temperature=1.0, max_tokens=2)
+    seeds = [ask(ready, "Tell a story.").reply.seed]
+    for fixed in (None, 7):
+        sample(chat, temperature=1.0, max_tokens=2, seed=fixed)
+        ready.press("Ctrl+R")
+        seeds.append(settle(ready)[-1].reply.seed)
+    assert len(set(seeds)) == 3 and seeds[-1] == 7
+    assert len(chat.tree.versions_of(chat.branch[-1].id)) == 3
+
+
+def test_deleting_takes_what_follows_and_can_be_undone(ready):
+    chat, view = ready.tab.chat, ready.tab.view
+    ask(ready, "Name a colour.")
+    ask(ready, "Another?")
+    whole = chat.branch
+
+    on_message(ready, 2, "Del")
+    assert texts(chat.branch) == texts(saved(ready, chat).messages) == ["Name a colour."]
+    assert "2 more" in view.notice.text()
+    ready.click(view.notice.button)
+    chat.save()
+    assert chat.branch == saved(ready, chat).branch() == whole
+
+
+def test_a_fork_opens_in_a_tab_and_shares_the_history_in_the_pool(ready):
+    source = ready.tab
+    first = ask(ready, "Name a colour.")
+    ask(ready, "Another?")
+
+    on_message(ready, 1, "F")
+    fork = ready.tab
+    assert fork.title == "Name a colour. (fork)"
+    assert texts(fork.chat.branch) == texts(source.chat.branch[:3])
+    ready.click(fork.view.answer_button)
+    answer = settle(ready)[-1]
+    assert answer.reply.stats.reused_tokens > first.reply.stats.prompt_tokens
+    assert len(saved(ready, source.chat).messages) == len(saved(ready, fork.chat).messages) == 4
+
+
+def test_forking_mid_reply_gives_a_copy_at_rest(ready):
+    source = start_endless(ready)
+    ready.press("Ctrl+Shift+B")
+    assert ready.tab.chat.branch[-1].reply.stop_reason is StopReason.CANCELLED
+    assert source.busy and not ready.tab.busy
+
+
+def test_revealing_a_message_switches_to_its_branch(ready):
+    first = ask(ready, "Name a colour.")
+    ready.press("Ctrl+R")
+    assert settle(ready)[-1].id != first.id
+    ready.tab.reveal(first.id)
+    assert ready.tab.chat.branch[-1] == first
