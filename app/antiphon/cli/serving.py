@@ -22,7 +22,7 @@ async def serve(arguments: argparse.Namespace, headless: Headless) -> None:
     model, options = headless.chosen_model(arguments, sequences=arguments.sequences)
     telemetry = Telemetry()
     headless.engine.reported.connect(telemetry.record)
-    headless.models.changed.connect(lambda: telemetry.keep_only(headless.models.loaded))
+    headless.models.changed.connect(lambda: telemetry.follow_models(headless.models.loaded))
     parts = ApiParts(
         headless.requests,
         ApiModels(
