@@ -1,0 +1,1 @@
+"""Antiphon against llama-server, on the work that tabs do. Run `python -m benchmarks.versus`."""
