@@ -10,6 +10,8 @@ from typing import Any
 
 import llama_cpp
 
+from antiphon.llama.backends import load_backends
+
 # Untyped on purpose: the package's hints describe C types, not the values that ctypes takes.
 api: Any = llama_cpp.llama_cpp
 VERSION: str = llama_cpp.__version__
@@ -56,4 +58,5 @@ def _receive(level: int, text: bytes, _user_data: object) -> None:
 
 _callback = api.llama_log_callback(_receive)  # C keeps only a pointer to it.
 api.llama_log_set(_callback, ctypes.c_void_p())
+BACKENDS = load_backends()
 api.llama_backend_init()
