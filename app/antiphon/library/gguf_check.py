@@ -12,13 +12,13 @@ _SIGNATURE = b"GGUF"
 _VERSIONS = (2, 3)
 
 
-def check_gguf(path: Path) -> tuple[Layout, int]:
+def check_gguf(path: Path, *, skim: bool = False) -> tuple[Layout, int]:
     """Returns the file's layout and size."""
     try:
         size = _size_of_plain_file(path)
         with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
             _check_start(path.name, data[:SNIFFED_BYTES])
-            layout = read_layout(data)
+            layout = read_layout(data, skim=skim)
     except (FileNotFoundError, NotADirectoryError):
         raise AntiphonError(
             "There is no file at {path}.",

@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from mmap import mmap
 from typing import Any
@@ -23,7 +24,15 @@ _MOST_TENSORS = 2**17
 _MOST_STRINGS = 2**23
 _MOST_TEXT_BYTES = 2**27
 _MOST_ARRAY_BYTES = 2**32
-_MOST_DIMENSIONS = 4
+
+# A tensor's shape, type and offset, by its number of dimensions.
+_TENSOR_FORMS = [struct.Struct(f"<{dimensions}QIQ") for dimensions in range(5)]
+_MOST_TENSOR_BYTES = 2**50
+
+_VOCABULARY_KEY = b"tokenizer.ggml."
+_LEAST_STRINGS_TO_JUMP = 1000
+# What the strings of a vocabulary take on average, with their lengths, at least and at most.
+_STRING_BYTES = (9, 64)
 
 # ggml's tensor types by number: weights in a block, and its bytes.
 BLOCKS = {
@@ -48,36 +57,47 @@ class HeaderDamaged(Exception):
 class Layout:
     metadata: Mapping[str, Scalar]
     tensor_count: int
+    parameters: int
     # Where the last tensor ends: the least size of a whole file.
     end: int
 
 
-def read_layout(data: mmap) -> Layout:
-    """`data` starts with the signature and a little-endian version of 2 or 3."""
-    cursor = _Cursor(data)
+def read_layout(data: mmap, *, skim: bool = False) -> Layout:
+    """`data` starts with the signature and a little-endian version of 2 or 3.
+
+    Skimming jumps over the vocabulary to the next key, so it misses damage in between. A wrong
+    landing makes nonsense of the rest, and the header is then walked after all.
+    """
+    if skim:
+        with suppress(HeaderCutShort, HeaderDamaged):
+            return _read(_Cursor(data, skim=True))
+    return _read(_Cursor(data, skim=False))
+
+
+def _read(cursor: "_Cursor") -> Layout:
     try:
         tensor_count, key_count = cursor.count(_MOST_TENSORS), cursor.count(_MOST_KEYS)
         pairs = ((cursor.text(), cursor.value()) for _ in range(key_count))
         metadata = {key: value for key, value in pairs if value is not None}
-        weights_bytes = max((cursor.tensor_end() for _ in range(tensor_count)), default=0)
+        parameters, weights_bytes = cursor.tensors(tensor_count)
     except (struct.error, OverflowError):
         raise HeaderCutShort from None
     alignment = metadata.get("general.alignment", 32)
     if not isinstance(alignment, int) or alignment < 1 or alignment.bit_count() != 1:
         raise HeaderDamaged
     padding = -cursor.position % alignment if tensor_count else 0
-    return Layout(metadata, tensor_count, cursor.position + padding + weights_bytes)
+    return Layout(metadata, tensor_count, parameters, cursor.position + padding + weights_bytes)
 
 
 class _Cursor:
-    def __init__(self, data: mmap) -> None:
-        self._data = data
+    def __init__(self, data: mmap, *, skim: bool) -> None:
+        self._data, self._skim = data, skim
         self._strings_left = _MOST_STRINGS
         self._text_bytes_left = _MOST_TEXT_BYTES
         self.position = 8
 
-    def count(self, most: int, form: struct.Struct = _U64) -> int:
-        count: int = self._number(form)
+    def count(self, most: int) -> int:
+        count: int = self._number(_U64)
         if count > most:
             raise HeaderDamaged
         return count
@@ -103,16 +123,38 @@ class _Cursor:
             self._skip(self.count(_MOST_ARRAY_BYTES // size) * size)
         return None
 
-    def tensor_end(self) -> int:
-        self.text()
-        shape = [self.count(2**40) for _ in range(self.count(_MOST_DIMENSIONS, _U32))]
-        # A type from a newer llama.cpp is for the loader to name.
-        weights, size = BLOCKS.get(self._number(_U32), (1, 0))
-        return self.count(2**50) + math.prod(shape) // weights * size
+    def tensors(self, count: int) -> tuple[int, int]:
+        """Their weights in all, and where the last one ends."""
+        data, position, parameters, end = self._data, self.position, 0, 0
+        for _ in range(count):
+            name_bytes = _U64.unpack_from(data, position)[0]
+            if name_bytes > _MOST_TEXT_BYTES:
+                raise HeaderDamaged
+            position += 8 + name_bytes
+            dimensions = _U32.unpack_from(data, position)[0]
+            if dimensions >= len(_TENSOR_FORMS):
+                raise HeaderDamaged
+            form = _TENSOR_FORMS[dimensions]
+            *shape, kind, offset = form.unpack_from(data, position + 4)
+            position += 4 + form.size
+            # A type from a newer llama.cpp is for the loader to name.
+            block_weights, block_bytes = BLOCKS.get(kind, (1, 0))
+            weights = math.prod(shape)
+            parameters += weights
+            end = max(end, offset + weights // block_weights * block_bytes)
+        if max(end, parameters) > _MOST_TENSOR_BYTES:
+            raise HeaderDamaged
+        self.position = position
+        return parameters, end
 
     def _skip_strings(self) -> None:
         count = self.count(self._strings_left)
         self._strings_left -= count
+        if self._skim and count >= _LEAST_STRINGS_TO_JUMP:
+            nearest, farthest = (self.position + count * size for size in _STRING_BYTES)
+            if (key := self._data.find(_VOCABULARY_KEY, nearest, farthest)) > 0:
+                self.position = key - _U64.size
+                return
         # A vocabulary and its merges make this the one hot loop.
         data, position, length_at = self._data, self.position, _U64.unpack_from
         for _ in range(count):

@@ -19,13 +19,14 @@ class ModelHeader:
     trained_tokens: int
     # Of all its parts.
     size_bytes: int
+    parameters: int
     # Every key that is not an array.
     metadata: Mapping[str, Scalar]
 
 
-def check_chat_model(path: Path) -> ModelHeader:
-    """Raises an AntiphonError that names what is wrong with the file."""
-    layout, size = check_gguf(path)
+def check_chat_model(path: Path, *, skim: bool = False) -> ModelHeader:
+    """Raises an AntiphonError that names what is wrong with the file. Skimming is for lists."""
+    layout, size = check_gguf(path, skim=skim)
     metadata = layout.metadata
     parts = [(layout, size), *map(check_gguf, _later_parts(path, metadata))]
     architecture = str(metadata.get("general.architecture", ""))
@@ -42,20 +43,29 @@ def check_chat_model(path: Path) -> ModelHeader:
         architecture=architecture,
         trained_tokens=_count(metadata, f"{architecture}.context_length"),
         size_bytes=sum(size for _part, size in parts),
+        parameters=sum(part.parameters for part, _size in parts),
         metadata=metadata,
     )
 
 
+def is_adapter(metadata: Mapping[str, Scalar]) -> bool:
+    return metadata.get("general.type") == "adapter" or "adapter.type" in metadata
+
+
+def is_projector(metadata: Mapping[str, Scalar]) -> bool:
+    purpose, architecture = metadata.get("general.type"), metadata.get("general.architecture")
+    return purpose == "mmproj" or architecture == "clip"
+
+
 def _check_purpose(name: str, architecture: str, metadata: Mapping[str, Scalar]) -> None:
-    purpose = metadata.get("general.type")
-    if purpose == "adapter" or "adapter.type" in metadata:
+    if is_adapter(metadata):
         raise AntiphonError(
             "{name} is a LoRA adapter, which only adjusts another model.",
             "Choose a full chat model.",
             Fix.CHOOSE_MODEL,
             name=name,
         )
-    if purpose == "mmproj" or architecture == "clip":
+    if is_projector(metadata):
         raise AntiphonError(
             "{name} is a projector, which only reads pictures or sound for another model.",
             "Choose the model that it came with: the file without “mmproj” in its name.",
@@ -105,15 +115,19 @@ def _later_parts(path: Path, metadata: Mapping[str, Scalar]) -> Iterator[Path]:
     for later in range(2, count + 1):
         part = path.with_name(stem + ending(later))
         if not part.exists():
-            raise AntiphonError(
-                "Part {number} of {count} of this split model is missing.",
-                "Download {missing} into the same folder.",
-                Fix.CHOOSE_MODEL,
-                number=later,
-                count=count,
-                missing=part.name,
-            )
+            raise missing_part(part, later, count)
         yield part
+
+
+def missing_part(part: Path, number: int, count: int) -> AntiphonError:
+    return AntiphonError(
+        "Part {number} of {count} of this split model is missing.",
+        "Download {missing} into the same folder.",
+        Fix.CHOOSE_MODEL,
+        number=number,
+        count=count,
+        missing=part.name,
+    )
 
 
 def _count(metadata: Mapping[str, Scalar], key: str) -> int:

@@ -1,0 +1,1 @@
+"""Where models are kept on this computer, by Antiphon and by other apps."""
