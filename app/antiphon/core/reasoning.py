@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 _THINK = ("<think>", "</think>")
 _GEMMA = ("<|channel>thought", "<channel|>")
-_TAG_PAIRS = (_THINK, _GEMMA)
+TAG_PAIRS = (_THINK, _GEMMA)
 
-_HARMONY_CHANNEL = "<|channel|>"
-_HARMONY_END = "<|end|>"
+HARMONY_CHANNEL = "<|channel|>"
+HARMONY_END = "<|end|>"
+HARMONY_ANSWER = "<|channel|>final<|message|>"
 _HARMONY_MESSAGE = re.compile(
     r"<\|channel\|>\s*(\w+)[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>(.*?)(?:<\|end\|>|\Z)", re.S
 )
@@ -27,23 +28,30 @@ def split_reply(raw: str, starts_in_reasoning: bool = False, streaming: bool = F
     While `streaming`, a half-written tag is held back, so both parts only ever grow.
     """
     text = raw.lstrip()
-    if text.startswith(_HARMONY_CHANNEL):
+    if text.startswith(HARMONY_CHANNEL):
         return _split_harmony(text, streaming)
-    for opening, closing in _TAG_PAIRS:
+    for opening, closing in TAG_PAIRS:
         if text.startswith(opening):
             return _split_at((closing,), text.removeprefix(opening), streaming)
-    openings = (_HARMONY_CHANNEL, *(opening for opening, _ in _TAG_PAIRS))
+    openings = (HARMONY_CHANNEL, *(opening for opening, _ in TAG_PAIRS))
     if streaming and any(opening.startswith(text) for opening in openings):
         return ReplyParts("", "", starts_in_reasoning)
     if starts_in_reasoning:
-        return _split_at(tuple(closing for _, closing in _TAG_PAIRS), text, streaming)
+        return _split_at(tuple(closing for _, closing in TAG_PAIRS), text, streaming)
     return ReplyParts("", raw)
 
 
 def unclosed_reasoning(prompt_text: str) -> str | None:
     """The tag that would close the reasoning, if the prompt ends by opening it."""
     ending = prompt_text[-64:].rstrip()
-    return next((closing for opening, closing in _TAG_PAIRS if ending.endswith(opening)), None)
+    return next((closing for opening, closing in TAG_PAIRS if ending.endswith(opening)), None)
+
+
+def answer_opening(prompt_text: str) -> str:
+    """What must follow the prompt for the next token to be the answer's first."""
+    if closing := unclosed_reasoning(prompt_text):
+        return f"{closing}\n\n"
+    return HARMONY_ANSWER if prompt_text.endswith("<|start|>assistant") else ""
 
 
 def partial_match_length(text: str, markers: tuple[str, ...]) -> int:
@@ -70,7 +78,7 @@ def _split_at(closings: tuple[str, ...], text: str, streaming: bool) -> ReplyPar
 
 def _split_harmony(text: str, streaming: bool) -> ReplyParts:
     if streaming:
-        text = _without_partial(text, (_HARMONY_END,))
+        text = _without_partial(text, (HARMONY_END,))
     messages = _HARMONY_MESSAGE.findall(text)
     reasoning = [body.strip() for channel, body in messages if channel != "final"]
     answer = [body for channel, body in messages if channel == "final"]

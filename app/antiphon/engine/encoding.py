@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from antiphon.core.chat import ChatSettings, Reply
 from antiphon.engine.exchanges import Exchange
 from antiphon.engine.marks import Marks, structure_pattern
 from antiphon.engine.templates import ChatTemplate, Turn
 from antiphon.llama.vocabulary import Vocabulary
+
+# Longer text is counted from samples, so that refusing a huge paste is quick.
+COUNTED_CHARACTERS = 500_000
+_SAMPLES = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,7 @@ class Encoder:
         self.vocabulary = vocabulary
         self.template = template
         self._structure = structure_pattern(vocabulary, template.source)
+        self._count_again = lru_cache(maxsize=8192)(self._count)
 
     def marks(self, texts: Iterable[str]) -> Marks:
         return Marks(self.vocabulary, self._structure, texts)
@@ -41,6 +47,13 @@ class Encoder:
         marks = self.marks([text])
         return marks.tokens(marks.text(text))
 
+    def count_tokens(self, text: str) -> int:
+        if len(text) <= COUNTED_CHARACTERS:
+            return self._count_again(text)
+        width, stride = COUNTED_CHARACTERS // _SAMPLES // 4, len(text) // _SAMPLES
+        sample = "".join(text[at : at + width] for at in range(0, len(text), stride))
+        return round(self._count(sample) * len(text) / len(sample))
+
     def own_tokens(self, reply: Reply | None, text: str) -> tuple[int, ...]:
         """Empty unless they are this tokenizer's, and still spell the text."""
         vocabulary = self.vocabulary
@@ -48,3 +61,6 @@ class Encoder:
             return ()
         is_known = min(reply.tokens) >= 0 and max(reply.tokens) < vocabulary.size
         return reply.tokens if is_known and vocabulary.text(reply.tokens) == text else ()
+
+    def _count(self, text: str) -> int:
+        return len(self.plain_tokens(text))

@@ -1,10 +1,14 @@
 """The grammar that a tab's settings ask for."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from antiphon.core.child import ChildDied, ChildProcess
 from antiphon.core.errors import AntiphonError, Fix
+from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
+from antiphon.llama.model import Model
+from antiphon.llama.sampler import Sampler
 from antiphon.llama.schema import schema_to_grammar
 
 SCHEMA_TIMEOUT_S = 10.0
@@ -17,6 +21,11 @@ def grammar_for(sampling: Sampling) -> str:
             "Both a JSON schema and a grammar are set.", "Clear one of them.", Fix.EDIT_SAMPLING
         )
     return _from_schema(schema) if schema else grammar
+
+
+def check_sampler(model: Model, sampling: Sampling, prompt: Prompt) -> None:
+    """Makes one, so that bad settings or a bad grammar are refused before they are submitted."""
+    Sampler(model, replace(sampling, seed=sampling.seed or 0), prompt).close()
 
 
 @lru_cache(maxsize=32)

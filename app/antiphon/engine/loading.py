@@ -1,7 +1,7 @@
 """From a checked model file to a context that the engine can take. Blocking."""
 
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,13 @@ from antiphon.core.request import Conversation, Prompt
 from antiphon.core.sampling import USUAL_SAMPLING, Sampling, in_range
 from antiphon.engine import sizing
 from antiphon.engine.commands import AddModel
+from antiphon.engine.grammars import check_sampler
 from antiphon.engine.prompts import PromptWriter
+from antiphon.engine.protocol.writer import ProtocolWriter
 from antiphon.engine.templates import ChatTemplate
 from antiphon.llama.binding import VERSION
 from antiphon.llama.context import SMALLEST_POOL, Context
 from antiphon.llama.model import Model
-from antiphon.llama.sampler import Sampler
 
 _SAMPLING_KEYS: dict[str, tuple[str, type]] = {
     "temperature": ("temp", float),
@@ -38,6 +39,7 @@ class OpenModel:
     info: ModelInfo
     options: LoadOptions
     prompts: PromptWriter
+    protocol: ProtocolWriter
     handover: AddModel
     _model: Model
     _template: ChatTemplate
@@ -45,8 +47,7 @@ class OpenModel:
     def prepare(self, conversation: Conversation) -> Prompt:
         """Also makes a sampler, so that bad settings are refused before anything is saved."""
         prompt = self.prompts.prepare(conversation)
-        sampling = conversation.settings.sampling.over(replace(self.info.sampling, seed=0))
-        Sampler(self._model, sampling, prompt).close()
+        check_sampler(self._model, conversation.settings.sampling.over(self.info.sampling), prompt)
         return prompt
 
     def close(self) -> None:
@@ -82,10 +83,12 @@ def open_model(path: Path, options: LoadOptions, watch: Watch) -> OpenModel:
         )
         # All that a saved state depends on. Pool size and ID count are no part of it.
         fingerprint = xxhash.xxh3_64_hexdigest(f"{identity} {VERSION} {context.layout}".encode())
+        prompts = PromptWriter(model, template, context.shape, options.past_trained_length)
         opened = OpenModel(
             info,
             options,
-            PromptWriter(model, template, context.shape, options.past_trained_length),
+            prompts,
+            ProtocolWriter(model, prompts.encoder, info),
             AddModel(path, context, fingerprint, machine.state_budget_bytes),
             model,
             template,

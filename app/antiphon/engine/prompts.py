@@ -2,25 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from antiphon.core.chat import ChatSettings, Message, Role
 from antiphon.core.model import MemoryFamily, PoolShape
-from antiphon.core.reasoning import unclosed_reasoning
+from antiphon.core.reasoning import answer_opening, unclosed_reasoning
 from antiphon.core.request import ContextUse, Conversation, Prompt
 from antiphon.engine import fitting
-from antiphon.engine.encoding import Encoded, Encoder
+from antiphon.engine.branching import branch_points
+from antiphon.engine.encoding import COUNTED_CHARACTERS, Encoded, Encoder
 from antiphon.engine.exchanges import Exchange, exchanges_of, without_first
 from antiphon.engine.grammars import grammar_for
 from antiphon.engine.templates import ChatTemplate
 from antiphon.engine.tokens import common_length
 from antiphon.llama.model import Model
-
-# Longer text is counted from samples, so that refusing a huge paste is quick.
-_COUNTED_CHARACTERS = 500_000
-_SAMPLES = 50
-# Checkpoints this far before a long prompt's end, for prompts that differ only near it.
-_DISTANCES_FROM_END = (128, 1024)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +33,6 @@ class PromptWriter:
         self._shape = shape
         self._past_trained = past_trained
         self.encoder = Encoder(model.vocabulary, template)
-        self._count_again = lru_cache(maxsize=8192)(self._count)
 
     def prepare(self, conversation: Conversation) -> Prompt:
         settings, messages = conversation.settings, conversation.messages
@@ -55,8 +48,8 @@ class PromptWriter:
             raise self._refusal(fitted.tokens)
         tokens = fitted.encoded.tokens
         closing = unclosed_reasoning(fitted.encoded.text)
-        if grammar and closing:
-            tokens, closing = tokens + self._model.vocabulary.tokenize(f"{closing}\n\n"), None
+        if grammar and (opening := answer_opening(fitted.encoded.text)):
+            tokens, closing = tokens + self._model.vocabulary.tokenize(opening), None
         return Prompt(
             model=self._model.path,
             tokenizer_id=self._model.vocabulary.identity,
@@ -86,25 +79,18 @@ class PromptWriter:
         return ContextUse(fitted.tokens, self._shape.chat_tokens, fitted.exchanges[0].start)
 
     def count_tokens(self, text: str) -> int:
-        if len(text) <= _COUNTED_CHARACTERS:
-            return self._count_again(text)
-        width, stride = _COUNTED_CHARACTERS // _SAMPLES // 4, len(text) // _SAMPLES
-        sample = "".join(text[at : at + width] for at in range(0, len(text), stride))
-        return round(self._count(sample) * len(text) / len(sample))
+        return self.encoder.count_tokens(text)
 
     @property
     def _room(self) -> int:
         return self._shape.chat_tokens - fitting.LEAST_REPLY_TOKENS
-
-    def _count(self, text: str) -> int:
-        return len(self.encoder.plain_tokens(text))
 
     def _fit(self, settings: ChatSettings, messages: Sequence[Message], extra: int) -> _Fitted:
         exchanges, limit = exchanges_of(messages), self._shape.chat_tokens
         sizes = [self.count_tokens(e.question) + self.count_tokens(e.answer) for e in exchanges]
         files = (file.text for exchange in exchanges for file in exchange.attachments)
         pinned = extra + sum(map(self.count_tokens, (settings.system_prompt, *files)))
-        if pinned + sizes[-1] > max(2 * limit, _COUNTED_CHARACTERS // 10):
+        if pinned + sizes[-1] > max(2 * limit, COUNTED_CHARACTERS // 10):
             return _Fitted(without_first(exchanges, len(sizes) - 1), None, pinned + sizes[-1])
         budget = fitting.prompt_budget(limit, settings.sampling.max_tokens)
         for count in fitting.drop_counts(sizes, limit, budget - pinned):
@@ -144,7 +130,5 @@ class PromptWriter:
         answered = [*exchanges[:-1], replace(exchanges[-1], answer="a"), Exchange(0, question="a")]
         follow_up = self.encoder.encode(settings, answered).tokens
         edit = self._tokens_through(settings, exchanges, "")
-        question_at = common_length(tokens, edit)
-        points = {question_at, min(common_length(tokens, follow_up), len(tokens) - 1)}
-        points |= {at for far in _DISTANCES_FROM_END if (at := len(tokens) - far) > question_at}
-        return tuple(sorted(point for point in points if point > 0))
+        shared = (common_length(tokens, other) for other in (edit, follow_up))
+        return branch_points(len(tokens), *shared)

@@ -1,6 +1,6 @@
 """A model's chat template, run within limits on time, memory and output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from antiphon.core.child import ChildDied, ChildProcess
@@ -19,6 +19,7 @@ class ChatTemplate:
         self.source = source
         self._special_texts = {"bos_token": bos_text, "eos_token": eos_text}
         self._child = ChildProcess()
+        self._shown: dict[tuple[str, ...], bool] = {}
 
     def close(self) -> None:
         self._child.close()
@@ -33,27 +34,44 @@ class ChatTemplate:
 
     def render(self, system_prompt: str, turns: Sequence[Turn], thinking: bool | None) -> str:
         """The turns start and end with the user's. The text ends where the reply begins."""
-        if not self._shows_messages:
-            raise _broken("it leaves out the user's message")
-        if system_prompt and self._has_system_role:
+        self.check()
+        if system_prompt and self.shows("system", "user"):
             turns = [("system", system_prompt), *turns]
         elif system_prompt:
             turns = [("user", f"{system_prompt}\n\n{turns[0][1]}"), *turns[1:]]
         return self._run(turns, thinking)
 
+    def check(self) -> None:
+        if not self._shows_messages:
+            raise _broken("it leaves out the user's message")
+
+    def shows(self, *roles: str) -> bool:
+        """Templates refuse roles and orders that they do not know, or drop or move them."""
+        if roles not in self._shown:
+            turns = [(role, f"probe-{number}") for number, role in enumerate(roles)]
+            try:
+                text = self._run(turns, None)
+            except AntiphonError:
+                text = ""
+            places = [text.find(content) for _, content in turns]
+            self._shown[roles] = min(places) >= 0 and places == sorted(places)
+        return self._shown[roles]
+
     @cached_property
     def _shows_messages(self) -> bool:
         return "probe-text" in self._run([("user", "probe-text")], None)
 
-    @cached_property
-    def _has_system_role(self) -> bool:
-        """Templates without one refuse it, or drop it without a word."""
-        try:
-            return "probe-text" in self._run([("system", "probe-text"), ("user", "Hello")], None)
-        except AntiphonError:
-            return False
-
     def _run(self, turns: Sequence[Turn], thinking: bool | None) -> str:
+        messages = [{"role": role, "content": content} for role, content in turns]
+        return self.render_messages(messages, (), thinking)
+
+    def render_messages(
+        self,
+        messages: Sequence[Mapping[str, object]],
+        tools: Sequence[Mapping[str, object]],
+        thinking: bool | None,
+    ) -> str:
+        """Takes them as the template does."""
         if not self.source.strip():
             raise AntiphonError(
                 "This model has no chat template, so it is not known how to lay out a chat for it.",
@@ -61,12 +79,14 @@ class ChatTemplate:
                 Fix.CHOOSE_TEMPLATE,
             )
         variables = {
-            "messages": [{"role": role, "content": content} for role, content in turns],
+            "messages": messages,
+            # Undefined without any, since some templates take even an empty list for tools.
+            **({"tools": tools} if tools else {}),
             "add_generation_prompt": True,
             **self._special_texts,
             **({} if thinking is None else {"enable_thinking": thinking, "thinking": thinking}),
         }
-        most = _SPARE_CHARACTERS + sum(4 * len(content) + 500 for _, content in turns)
+        most = _SPARE_CHARACTERS + sum(4 * len(repr(each)) + 500 for each in (*messages, *tools))
         try:
             return self._child.call(
                 jinja_sandbox.render, self.source, variables, most, timeout_s=RENDER_TIMEOUT_S

@@ -49,6 +49,10 @@ class Vocabulary:
             self.text([token]) if token in range(self.size) else "" for token in (bos, eos)
         )
         self.required_bos: int | None = bos if api.llama_vocab_get_add_bos(vocab) else None
+        infill = (api.llama_vocab_fim_pre, api.llama_vocab_fim_suf, api.llama_vocab_fim_mid)
+        marks: tuple[int, ...] = tuple(token_of(vocab) for token_of in infill)
+        # They open the text before a gap, the text after it, and what fills it.
+        self.infill_tokens = marks if min(marks) >= 0 else None
         self._line_break = self._tokenize("\n")
         self._adds_space = self.text(self._tokenize("a")).startswith(" ")
 

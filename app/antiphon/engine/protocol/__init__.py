@@ -1,0 +1,1 @@
+"""Prompts and replies as other programs send and expect them."""
