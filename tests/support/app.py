@@ -55,6 +55,7 @@ class RunningApp:
         from antiphon.cli.application import Application
 
         self.application = Application(self.folders)
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1280, 720)
         self.run(self.application.start(model))
         self.activate(self.window)
@@ -125,11 +126,8 @@ class RunningApp:
 
     def command(self, words):
         """Runs the first match in the command palette."""
-        from antiphon.ui.palette import Palette
-
         self.activate(self.window)
         self.press("Ctrl+K")
-        self.dialog(Palette)
         self.type(words)
         self.press("Return")
 

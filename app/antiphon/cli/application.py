@@ -54,7 +54,7 @@ class Application:
         self.preferences.changed.connect(self.theme.apply)
         self.preferences.changed.connect(self.inference.apply)
         self.engine.reported.connect(self.telemetry.record)
-        self.models.changed.connect(lambda: self.telemetry.keep_only(self.models.loaded))
+        self.models.changed.connect(lambda: self.telemetry.follow_models(self.models.loaded))
         self.window.close_requested.connect(self.quit_requested.set)
         if settings_problem:
             self.window.notice.show_problem(settings_problem)

@@ -15,6 +15,10 @@ log = logging.getLogger(__name__)
 class _WithoutExceptionText(logging.Formatter):
     """An exception's message may quote the text that caused it, so only its type is kept."""
 
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # Another handler may have left its own rendering there.
+        return super().format(record)
+
     def formatException(self, exc_info: Any) -> str:
         kind, _error, trace = exc_info
         return "".join(traceback.format_tb(trace)) + getattr(kind, "__name__", "")

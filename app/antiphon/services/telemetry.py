@@ -25,6 +25,7 @@ class Telemetry(QObject):
         self.steps: deque[DecodeStep] = deque(maxlen=KEPT_STEPS)
         # Tokens generated a second, by all tabs together.
         self.speeds: deque[float] = deque(maxlen=KEPT_SPEEDS)
+        self._models: Collection[Path] = ()
         self._sample_start: float | None = None
         self._sample_tokens = 0
 
@@ -36,13 +37,15 @@ class Telemetry(QObject):
     def record(self, report: StepReport) -> None:
         for step in report.steps:
             self._count(step)
-        self.pools.update((pool.model, pool) for pool in report.pools)
+        # A pool's last snapshot may arrive after its model has gone.
+        self.pools.update((pool.model, pool) for pool in report.pools if pool.model in self._models)
         if report.pools:
             self._rest_if_idle()
         if report.steps or report.pools:
             self.changed.emit()
 
-    def keep_only(self, models: Collection[Path]) -> None:
+    def follow_models(self, models: Collection[Path]) -> None:
+        self._models = models
         self.pools = {model: pool for model, pool in self.pools.items() if model in models}
         self._rest_if_idle()
         self.changed.emit()

@@ -16,6 +16,8 @@ class Colors:
     border: str
     text: str
     muted: str
+    # Disabled icons.
+    faint: str
     accent: str
     on_accent: str
     danger: str
@@ -37,6 +39,7 @@ LIGHT = Colors(
     border="#dcdfe6",
     text="#1d2129",
     muted="#5f6775",
+    faint="#b4bac5",
     accent="#4b57d6",
     on_accent="#ffffff",
     danger="#c22f3a",
@@ -57,6 +60,7 @@ DARK = Colors(
     border="#313642",
     text="#e4e7ed",
     muted="#99a1b1",
+    faint="#565d6c",
     accent="#8d9bff",
     on_accent="#11142b",
     danger="#f7858a",

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QLabel,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -62,7 +64,7 @@ class FormDialog(QDialog):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self.form.setHorizontalSpacing(16)
-        self.form.setVerticalSpacing(8)
+        self.form.setVerticalSpacing(12)
         buttons = QDialogButtonBox(_Button.Ok)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -78,16 +80,21 @@ class FormDialog(QDialog):
         column.addSpacing(10)
         column.addWidget(buttons)
 
-    def add_field(self, label: str, field: QWidget, hint: str = "") -> None:
-        field.setAccessibleName(label)
+    def add_field(self, label: str, field: QWidget, hint: str = "") -> QLabel:
+        """Gives the label that holds the hint."""
+        field.setAccessibleName(label or field.property("text"))
         field.setAccessibleDescription(hint)
         field.setMinimumWidth(300)
-        self.form.addRow(label, field)
-        if hint:
-            self.add_hint(hint)
-
-    def add_hint(self, hint: str) -> None:
-        self.form.addRow("", plain_label(hint, "muted", wrap=True))
+        explanation, caption = plain_label(hint, "muted", wrap=True), plain_label(label)
+        caption.setBuddy(field)
+        column = QVBoxLayout()
+        column.setSpacing(3)
+        column.addWidget(field)
+        column.addWidget(explanation)
+        self.form.addRow(caption, column)
+        explanation.setVisible(bool(hint))
+        caption.setFixedHeight(field.sizeHint().height())
+        return explanation
 
 
 class OptionalNumber(QSpinBox):
@@ -99,6 +106,15 @@ class OptionalNumber(QSpinBox):
         self.setSpecialValueText(none_caption)
         self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setValue(self.minimum() if number is None else number)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        # Later, since a click places the cursor after this.
+        QTimer.singleShot(0, self, self._select_caption)
+
+    def _select_caption(self) -> None:
+        if self.text() == self.specialValueText():
+            self.selectAll()
 
     def number(self) -> int | None:
         return None if self.value() == self.minimum() else self.value()

@@ -125,15 +125,15 @@ class Menus(QMenuBar):
                 menu,
                 self.tr("Next tab"),
                 partial(workspace.step, 1),
-                _Standard.NextChild,
                 "Ctrl+PgDown",
+                _Standard.NextChild,
             ),
             _add(
                 menu,
                 self.tr("Previous tab"),
                 partial(workspace.step, -1),
-                _Standard.PreviousChild,
                 "Ctrl+PgUp",
+                _Standard.PreviousChild,
             ),
         ]
         menu.addSeparator()

@@ -30,6 +30,7 @@ class Middle(QFrame):
         column.addLayout(self._pages, 1)
         self._above.setSpacing(_MARGIN)
         workspace.tabs_changed.connect(self._turn_page)
+        welcome.setFocus()
 
     def eventFilter(self, _banner: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):

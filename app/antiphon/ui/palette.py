@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QMenu, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QGraphicsDropShadowEffect,
+    QMenu,
+    QVBoxLayout,
+    QWidget,
+)
+from shiboken6 import isValid
 
 from antiphon.ui.rows import Row, RowList
 from antiphon.ui.search_field import SearchField
-from antiphon.ui.theme import Theme
+from antiphon.ui.theme import Theme, set_role
 
+_WIDTH = 560
 _MOST_ROWS = 200
 _MNEMONIC = re.compile(r"\(&\w\)|&(.)")
 
@@ -35,14 +43,18 @@ def menu_commands(menu: QMenu) -> Iterator[Command]:
             yield Command(title, keys, action.trigger)
 
 
-class Palette(QDialog):
-    """Not a popup, since input methods do not reach into those everywhere."""
+class Palette(QFrame):
+    """Floats inside the window, since input methods do not reach into popups everywhere."""
 
-    def __init__(self, window: QWidget, theme: Theme, commands: Iterable[Command]) -> None:
-        super().__init__(window, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
-        self.setObjectName("palette")
-        self.setWindowTitle(self.tr("Command palette"))
-        self._commands = list(commands)
+    def __init__(self, window: QWidget, theme: Theme) -> None:
+        super().__init__(window)
+        set_role(self, "card")
+        self.setAccessibleName(self.tr("Command palette"))
+        shadow = QGraphicsDropShadowEffect(self, blurRadius=36, color=QColor(0, 0, 0, 90))
+        shadow.setOffset(0, 8)
+        self.setGraphicsEffect(shadow)
+        self._commands: list[Command] = []
+        self._focus_before: QWidget | None = None
         self.search = SearchField(theme, self.tr("Type a command or a chat's title"))
         self.search.steered = self.matches = RowList(theme, self.tr("Matches"))
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -50,28 +62,42 @@ class Palette(QDialog):
         column.setContentsMargins(8, 8, 8, 8)
         column.addWidget(self.search)
         column.addWidget(self.matches)
-        self.resize(560, 380)
-        self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 56)))
         self.search.textChanged.connect(self._filter)
+        self.search.escaped.connect(self._dismiss)
+        self.search.installEventFilter(self)
         self.matches.chosen.connect(self._run)
-        self.finished.connect(self.deleteLater)
-        self._filter("")
+        self.hide()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
-            self.reject()
+    def offer(self, commands: Iterable[Command]) -> None:
+        if self.isVisible():
+            return
+        self._commands = list(commands)
+        self._focus_before = QApplication.focusWidget()
+        self.search.clear()
+        self._filter("")
+        self.setGeometry((self.window().width() - _WIDTH) // 2, 52, _WIDTH, 400)
+        self.show()
+        self.raise_()
+        self.search.setFocus()
+
+    def eventFilter(self, _search: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and not self.search.hasFocus():
+            self.hide()
+        return False
+
+    def _dismiss(self) -> None:
+        if self._focus_before is not None and isValid(self._focus_before):
+            self._focus_before.setFocus()
+        self.hide()
 
     def _filter(self, text: str) -> None:
         words = text.casefold().split()
-        found = (
-            Row(command, command.title, trailing=command.note)
-            for command in self._commands
-            if all(word in command.title.casefold() for word in words)
-        )
-        self.matches.show_rows(list(islice(found, _MOST_ROWS)))
+        found = [c for c in self._commands if all(word in c.title.casefold() for word in words)]
+        found.sort(key=lambda c: sum(f" {word}" not in f" {c.title.casefold()}" for word in words))
+        self.matches.show_rows([Row(c, c.title, trailing=c.note) for c in found[:_MOST_ROWS]])
         self.matches.setCurrentIndex(self.matches.model().index(0, 0))
 
     def _run(self, row: Row) -> None:
         assert isinstance(row.key, Command)
-        self.accept()
+        self._dismiss()
         row.key.run()

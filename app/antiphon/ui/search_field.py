@@ -1,8 +1,8 @@
 """A field that filters a list, and steers it without giving up the focus."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from antiphon.ui.rows import RowList
 from antiphon.ui.theme import Theme
@@ -11,6 +11,8 @@ _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
 class SearchField(QLineEdit):
+    escaped = Signal()
+
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.steered: RowList | None = None
@@ -18,7 +20,9 @@ class SearchField(QLineEdit):
         self.setPlaceholderText(name)
         self.addAction(theme.icon("magnifying-glass"), self.ActionPosition.LeadingPosition)
         clear = self.addAction(theme.icon("x"), self.ActionPosition.TrailingPosition)
-        clear.setText(self.tr("Clear"))
+        captions = (name, self.tr("Clear"))
+        for button, caption in zip(self.findChildren(QToolButton), captions, strict=True):
+            button.setAccessibleName(caption)
         clear.setVisible(False)
         clear.triggered.connect(self.clear)
         self.textChanged.connect(lambda text: clear.setVisible(bool(text)))
@@ -26,23 +30,23 @@ class SearchField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         # Esc would otherwise go to the window's shortcut, and stop a reply.
-        if event.type() == QEvent.Type.ShortcutOverride and self._clears(event):
+        if event.type() == QEvent.Type.ShortcutOverride and _is_escape(event):
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._clears(event):
-            self.clear()
+        if _is_escape(event):
+            self.escaped.emit()
         elif self.steered and event.key() in _MOVES:
             QCoreApplication.sendEvent(self.steered, event)
         else:
             super().keyPressEvent(event)
 
-    def _clears(self, event: QEvent) -> bool:
-        is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
-        return is_escape and bool(self.text())
-
     def _choose(self) -> None:
         if self.steered and self.steered.rows:
             self.steered.chosen.emit(self.steered.current_row() or self.steered.rows[0])
+
+
+def _is_escape(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape

@@ -2,10 +2,8 @@
 
 import sys
 from dataclasses import asdict
-from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
@@ -13,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from antiphon.core.folders import resource
 from antiphon.core.settings import Appearance, Settings
 from antiphon.ui.colors import DARK, LIGHT, Colors
+from antiphon.ui.icons import glyph_icon
 
 _SCHEMES = {
     Appearance.SYSTEM: Qt.ColorScheme.Unknown,
@@ -42,9 +41,7 @@ class Theme(QObject):
         self.colors = LIGHT
         self.zoom = settings.text_zoom
         self._appearance = settings.appearance
-        self._icons = _phosphor_font()
-        # Icons read these as they paint, so they follow the theme without being set again.
-        self._inks: dict[str, QColor] = {}
+        self._icons: dict[tuple[str, str], QIcon] = {}
         _choose_font()
         self.apply(settings)
         self._restyle()
@@ -62,14 +59,15 @@ class Theme(QObject):
         return QColor(self.colors.tabs[index % len(self.colors.tabs)])
 
     def icon(self, name: str, color: str = "muted") -> QIcon:
-        """`name` is a Phosphor 1.3 icon, such as "copy" or "stop-fill"; `color` names a token."""
-        icon: QIcon = self._icons.icon(
-            f"ph.{name}", color=self._ink(color), color_disabled=self._ink("border")
-        )
-        return icon
+        """`name` is a Phosphor 1.3 icon, such as "copy" or "stop-fill"; `color` names a token.
 
-    def _ink(self, token: str) -> QColor:
-        return self._inks.setdefault(token, QColor(getattr(self.colors, token)))
+        The icon follows the theme without being set again.
+        """
+        if (name, color) not in self._icons:
+            self._icons[name, color] = glyph_icon(
+                name, lambda enabled: getattr(self.colors, color if enabled else "faint")
+            )
+        return self._icons[name, color]
 
     def _follow_scheme(self) -> None:
         scheme = _SCHEMES[self._appearance]
@@ -82,8 +80,6 @@ class Theme(QObject):
             self.changed.emit()
 
     def _restyle(self) -> None:
-        for token, ink in self._inks.items():
-            ink.setRgba(QColor(getattr(self.colors, token)).rgba())
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         sheet = style_sheet("widgets", self.colors)
@@ -123,13 +119,6 @@ def _palette(colors: Colors) -> QPalette:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colors.muted))
     return palette
-
-
-def _phosphor_font() -> qtawesome.IconicFont:
-    """qtawesome.icon() would load and hash all twelve of its fonts."""
-    folder = Path(qtawesome.get_fonts_info()[0])
-    font, names = (next(folder.glob(f"phosphor*.{kind}")).name for kind in ("ttf", "json"))
-    return qtawesome.IconicFont(("ph", font, names))
 
 
 def _choose_font() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Signal
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -33,6 +33,8 @@ from antiphon.ui.transfers import Transfers
 from antiphon.ui.workspace.layout import SavedLayout
 from antiphon.ui.workspace.workspace import Workspace
 
+_USUAL_SIZE = QSize(1440, 900)
+_TITLE_BAR_HEIGHT = 40
 _ZOOM_STEP = 0.1
 _ZOOM_RANGE = (0.6, 3.0)
 
@@ -61,6 +63,7 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.loader)
         self.sidebar = Sidebar(theme, chat_list, archive, workers)
         self.dashboard = Dashboard(telemetry, theme, self._look_up)
+        self.command_palette = Palette(self, theme)
         self.menus = Menus(self)
         self.model_status = ModelStatus(theme, choice, self.menus.model)
         self.saved_layout = SavedLayout(self._lay_out(), self.workspace, archive)
@@ -102,9 +105,7 @@ class MainWindow(QMainWindow):
         present(SettingsDialog(self, self._preferences))
 
     def show_palette(self) -> None:
-        palette = Palette(self, self.theme, [*self.menus.commands(), *self._chat_commands()])
-        palette.show()
-        palette.activateWindow()
+        self.command_palette.offer([*self.menus.commands(), *self._chat_commands()])
 
     def zoom(self, steps: int) -> None:
         """No steps goes back to the usual size."""
@@ -126,7 +127,10 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> QSplitter:
         self.setWindowTitle("Antiphon")
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_USUAL_SIZE))
+        if room.height() < _USUAL_SIZE.height() + _TITLE_BAR_HEIGHT:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setMenuWidget(top_bar(self.theme, self.menus, self.model_status))
         self.sidebar.column.insertWidget(0, starting_buttons(self.theme, self.menus))
         banners = (self.notice, self.loader.notice, self.transfers.notice, self.transfers.progress)
@@ -143,6 +147,7 @@ class MainWindow(QMainWindow):
         workspace.tabs_changed.connect(self._follow_tabs)
         workspace.current_changed.connect(lambda tab: sidebar.tree.show_current(tab and tab.key))
         workspace.factory.fix_requested.connect(self.loader.fix)
+        sidebar.search.escaped.connect(lambda: workspace.current and workspace.current.setFocus())
         sidebar.open_requested.connect(self.open_chat)
         sidebar.tree.export_requested.connect(self.transfers.export_entry)
         self.chat_list.about_to_delete.connect(workspace.close_key)

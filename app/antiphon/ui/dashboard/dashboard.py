@@ -116,13 +116,13 @@ class Dashboard(QWidget):
         shape = pool.shape
         cells = self.tr("{used:,} of {total:,} cells")
         self.pool_use.setText(cells.format(used=pool.used_cells, total=shape.cells))
-        self.pool_bytes.setText(
-            self.tr("{used} of {total} · ■ {shared:,} cells shared").format(
-                used=byte_size(pool.used_cells * shape.bytes_per_cell),
-                total=byte_size(shape.cells * shape.bytes_per_cell),
-                shared=sum(group.cells for group in pool.groups if len(group.owners) > 1),
-            )
+        size = self.tr("{used} of {total}").format(
+            used=byte_size(pool.used_cells * shape.bytes_per_cell),
+            total=byte_size(shape.cells * shape.bytes_per_cell),
         )
+        if shared := sum(group.cells for group in pool.groups if len(group.owners) > 1):
+            size += "   ■ " + self.tr("{cells:,} cells shared").format(cells=shared)
+        self.pool_bytes.setText(size)
         held = sum(sequence.sequence_id is not None for sequence in pool.sequences)
         ids = self.tr("{held} of {total} IDs")
         self.sequence_use.setText(ids.format(held=held, total=shape.sequences))

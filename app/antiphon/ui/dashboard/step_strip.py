@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from antiphon.core.report import StepShare
@@ -23,6 +23,10 @@ class StepStrip(Chart):
         floor = self.height() - 1
         painter.fillRect(0, floor, self.width(), 1, QColor(self.theme.colors.border))
         steps = list(self._telemetry.steps)[-(self.width() // _PITCH) :]
+        if not steps:
+            painter.setPen(QColor(self.theme.colors.muted))
+            hint = self.tr("Tabs that reply at the same time share each step.")
+            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, hint)
         tallest = max((sum(map(_weight, step.shares)) for step in steps), default=0)
         unit = min(_TALLEST_TOKEN, floor / (tallest or 1))
         owners = {share.owner for step in steps for share in step.shares}

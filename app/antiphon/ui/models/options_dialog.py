@@ -5,15 +5,17 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from antiphon.core.errors import AntiphonError
-from antiphon.core.model import POOL_CELLS_RANGE, SEQUENCES_RANGE, THREADS_RANGE, LoadOptions
+from antiphon.core.model import LoadOptions
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.templates import builtin_templates, read_template
 from antiphon.ui.dialogs import FormDialog, OptionalNumber, ask_for_path
 from antiphon.ui.figures import byte_size
-from antiphon.ui.notice import Notice
+from antiphon.ui.notice import Notice, problem_text
 from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import Theme
 
+# A number out of range is refused with the range, not corrected in silence.
+_ANY_COUNT = (1, 999_999_999)
 _GPU_LAYERS_RANGE = (0, 999)
 _FROM_FILE = -1
 
@@ -24,17 +26,16 @@ class OptionsDialog(FormDialog):
         self._info = info = choice.models.loaded.get(model)
         options = choice.preferences.options_for(model)
         automatic = self.tr("Automatic")
-        self.pool_cells = OptionalNumber(options.pool_cells, POOL_CELLS_RANGE, automatic)
+        self.pool_cells = OptionalNumber(options.pool_cells, _ANY_COUNT, automatic)
         self.pool_cells.setSingleStep(1024)
-        self.sequences = OptionalNumber(options.sequences, SEQUENCES_RANGE, automatic)
-        self.threads = OptionalNumber(options.threads, THREADS_RANGE, automatic)
+        self.sequences = OptionalNumber(options.sequences, _ANY_COUNT, automatic)
+        self.threads = OptionalNumber(options.threads, _ANY_COUNT, automatic)
         self.gpu_layers = OptionalNumber(options.gpu_layers, _GPU_LAYERS_RANGE, automatic)
         self.past_trained_length = QCheckBox(self.tr("Run past the trained length"))
         self.past_trained_length.setChecked(options.past_trained_length)
         self.template = QComboBox()
         self._list_templates(options.chat_template)
         self.notice = Notice(theme)
-        self._pool_hint = plain_label(role="muted", wrap=True)
         self._lay_out(model)
         self._explain_pool()
         self.pool_cells.valueChanged.connect(self._explain_pool)
@@ -53,6 +54,14 @@ class OptionsDialog(FormDialog):
             chat_template=self.template.currentData(),
         )
 
+    def accept(self) -> None:
+        try:
+            self.options().check()
+        except AntiphonError as error:
+            self.notice.show_error(problem_text(error.problem))
+        else:
+            super().accept()
+
     def _lay_out(self, model: Path) -> None:
         self.form.addRow(ElidedLabel(model.name, "heading"))
         if info := self._info:
@@ -66,26 +75,26 @@ class OptionsDialog(FormDialog):
                 layers=info.gpu_layers,
             )
             self.form.addRow(plain_label(now, "muted", wrap=True))
-        self.add_field(self.tr("Context size (KV pool)"), self.pool_cells)
-        self.form.addRow("", self._pool_hint)
+        self._pool_use = self.tr("Tokens, for all tabs together.")
+        self._pool_hint = self.add_field(
+            self.tr("Context size (KV pool)"), self.pool_cells, self._pool_use
+        )
         self.add_field(
             self.tr("Sequence IDs"), self.sequences, self.tr("How many tabs can reply at once.")
         )
         self.add_field(self.tr("Threads"), self.threads)
         self.add_field(self.tr("GPU layers"), self.gpu_layers)
         self.add_field(self.tr("Chat template"), self.template)
-        self.form.addRow("", self.past_trained_length)
-        if info and info.trained_tokens:
-            trained = self.tr("Beyond {tokens:,} tokens, replies get worse.")
-            self.add_hint(trained.format(tokens=info.trained_tokens))
+        tokens = info.trained_tokens if info else 0
+        warning = self.tr("Beyond {tokens:,} tokens, replies get worse.").format(tokens=tokens)
+        self.add_field("", self.past_trained_length, warning if tokens else "")
         self.form.addRow(self.notice)
 
     def _explain_pool(self) -> None:
-        hint = self.tr("Tokens, for all tabs together.")
         if (info := self._info) and info.shape.bytes_per_cell:
             size = (self.pool_cells.number() or info.shape.cells) * info.shape.bytes_per_cell
-            hint += " " + self.tr("Takes {size}.").format(size=byte_size(size))
-        self._pool_hint.setText(hint)
+            takes = self.tr("Takes {size}.").format(size=byte_size(size))
+            self._pool_hint.setText(f"{self._pool_use} {takes}")
 
     def _list_templates(self, chosen: str | None) -> None:
         self.template.clear()

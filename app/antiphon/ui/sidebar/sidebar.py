@@ -42,6 +42,7 @@ class Sidebar(QWidget):
         self.column.setContentsMargins(8, 8, 8, 8)
         for widget in (self.search, self.hint, self.tree, self.hits, self.notice):
             self.column.addWidget(widget)
+        self.search.escaped.connect(self.search.clear)
         self.search.textChanged.connect(self._refresh)
         self.tree.open_requested.connect(lambda key: self.open_requested.emit(key, None))
         self.tree.delete_requested.connect(self.delete)

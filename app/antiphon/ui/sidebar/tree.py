@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
@@ -31,6 +31,9 @@ class ChatTree(RowList):
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self._rename = self._action(self.tr("Rename"), ["F2"], self._edit_current)
         self._delete = self._action(self.tr("Delete"), ["Del", "Ctrl+Backspace"], self._remove)
+        # A hundred tabs may open or close at once.
+        self._refresh_soon = QTimer(self, singleShot=True, interval=0)
+        self._refresh_soon.timeout.connect(self._refresh)
         self.chosen.connect(self._choose)
         self.renamed.connect(self._apply_name)
         self.itemDelegate().closeEditor.connect(self._refresh)
@@ -39,7 +42,7 @@ class ChatTree(RowList):
     def show_open_tabs(self, colors: Mapping[str, int]) -> None:
         if colors != self._open_colors:
             self._open_colors = colors
-            self._refresh()
+            self._refresh_soon.start()
 
     def show_current(self, key: str | None) -> None:
         self._current_key = key

@@ -24,9 +24,7 @@ class Dock(CDockWidget):  # type: ignore[misc]
         self.has_news = False
         self._theme = theme
         self._was_busy = False
-        self.setFeatures(
-            _Feature.DockWidgetClosable | _Feature.DockWidgetMovable | _Feature.CustomCloseHandling
-        )
+        self.setFeatures(_Feature.DockWidgetClosable | _Feature.CustomCloseHandling)
         self.setWidget(tab, CDockWidget.eInsertMode.ForceNoScrollArea)
         self.header = self.tabWidget()
         self.header.setIconSize(QSize(_MARK, _MARK))

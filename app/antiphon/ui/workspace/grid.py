@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import PySide6QtAds as ads
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from antiphon.ui.theme import Theme, style_sheet
 from antiphon.ui.workspace.dock import Dock
@@ -14,7 +14,11 @@ _Flag = ads.CDockManager.eConfigFlag
 
 
 class Grid(ads.CDockManager):  # type: ignore[misc]
-    new_tab_requested = Signal(object)  # the area whose + was pressed
+    """Never call the library's `dockAreaWidget` or `currentDockWidget`. Their bindings make the
+    result a child of the callee, so closing one tab would invalidate the objects of others."""
+
+    # (Dock): the one in front, where + was pressed.
+    new_tab_requested = Signal(object)
 
     def __init__(self, parent: QWidget, theme: Theme) -> None:
         # Splitters stay non-opaque: laying long transcripts out at each pixel of a drag is slow.
@@ -24,7 +28,6 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
             | _Flag.AlwaysShowTabs
             | _Flag.EqualSplitOnInsertion
             | _Flag.MiddleMouseButtonClosesTab
-            | _Flag.DragPreviewShowsContentPixmap
             | _Flag.DisableTabTextEliding
             | _Flag.DisableStylesheet
         )
@@ -34,6 +37,16 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
         theme.changed.connect(self._restyle)
         self.dockAreaCreated.connect(self._equip)
 
+    def area_of(self, dock: Dock) -> ads.CDockAreaWidget:
+        return next(area for area in self.openedDockAreas() if dock in area.dockWidgets())
+
+    def front_of(self, area: ads.CDockAreaWidget) -> Dock:
+        dock: Dock = area.dockWidgets()[area.currentIndex()]
+        return dock
+
+    def place(self, dock: Dock, side: ads.DockWidgetArea, beside: Dock) -> None:
+        self.addDockWidget(side, dock, self.area_of(beside))
+
     def arrange(self, docks: Sequence[Dock], most_cells: int) -> None:
         """The first tabs get a cell each, and the rest stay behind the first."""
         cells = docks[:most_cells]
@@ -41,20 +54,17 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
         # Each tab that came to the front on the way would otherwise build its contents.
         self.hide()
         for dock in docks[1:]:
-            if dock.dockAreaWidget() is not docks[0].dockAreaWidget():
-                self.addDockWidgetTabToArea(dock, docks[0].dockAreaWidget())
+            if self.area_of(dock) is not self.area_of(docks[0]):
+                self.place(dock, ads.CenterDockWidgetArea, docks[0])
         for dock in cells[columns::columns]:
             self.addDockWidget(ads.BottomDockWidgetArea, dock)
         for number, dock in enumerate(cells):
             if number % columns:
-                self.addDockWidget(
-                    ads.RightDockWidgetArea, dock, cells[number - 1].dockAreaWidget()
-                )
+                self.place(dock, ads.RightDockWidgetArea, cells[number - 1])
         docks[0].setAsCurrentTab()
         self.show()
-        for splitter in self.findChildren(QSplitter):
-            if isinstance(splitter, ads.CDockSplitter):
-                splitter.setSizes([10_000] * splitter.count())
+        for splitter in self.findChildren(ads.CDockSplitter):
+            splitter.setSizes([10_000] * splitter.count())
 
     def _restyle(self) -> None:
         if (sheet := style_sheet("docks", self._theme.colors)) != self.styleSheet():
@@ -66,6 +76,6 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
         button.setAccessibleName(self.tr("New chat here"))
         button.setToolTip(button.accessibleName())
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.clicked.connect(lambda: self.new_tab_requested.emit(area))
+        button.clicked.connect(lambda: self.new_tab_requested.emit(self.front_of(area)))
         area.titleBar().insertWidget(1, button)
         area.titleBar().setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)

@@ -36,7 +36,7 @@ class SavedLayout(QObject):
             try:
                 await self._apply(json.loads(saved))
             except (ValueError, KeyError, TypeError):
-                log.exception("The saved layout is damaged")
+                log.warning("The saved layout is damaged", exc_info=True)
         self._is_restored = True
 
     def save_for_last_time(self) -> None:

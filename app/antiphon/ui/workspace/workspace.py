@@ -12,6 +12,9 @@ from antiphon.ui.chat.tabs import ChatTabs
 from antiphon.ui.theme import Theme
 from antiphon.ui.workspace.dock import Dock
 from antiphon.ui.workspace.grid import Grid
+from antiphon.ui.workspace.tab_drag import TabDrag
+
+_LEAST_TO_SPLIT = 300
 
 
 class Workspace(QWidget):
@@ -30,7 +33,9 @@ class Workspace(QWidget):
         self.factory.shown.connect(self.show_tab)
         self.factory.dismissed.connect(self.close_tab)
         self.grid = Grid(self, theme)
-        self.grid.new_tab_requested.connect(self._new_chat_in)
+        self.grid.new_tab_requested.connect(self._new_chat_beside)
+        self._drag = TabDrag(self, self.grid, theme)
+        self._drag.landed.connect(self.show_tab)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.grid)
@@ -70,21 +75,23 @@ class Workspace(QWidget):
         return tab
 
     def add(self, tab: Tab, side: ads.DockWidgetArea = ads.CenterDockWidgetArea) -> None:
+        beside = self.docks[self.current.key] if self.current else None
+        beside = beside or next(iter(self.docks.values()), None)
         dock = self.docks[tab.key] = Dock(self.grid, tab, self._theme)
         dock.closeRequested.connect(lambda: self.close_tab(tab))
+        dock.header.installEventFilter(self._drag)
         dock.header.clicked.connect(lambda: self.show_tab(tab))
         dock.header.customContextMenuRequested.connect(lambda at: self._offer_menu(dock, at))
         tab.changed.connect(self.tabs_changed)
-        beside = self.docks[self.current.key].dockAreaWidget() if self.current else None
         if beside is None:
-            self.grid.addDockWidgetTab(side, dock)
+            self.grid.addDockWidget(side, dock)
         else:
-            self.grid.addDockWidget(side, dock, beside)
+            self.grid.place(dock, side, beside)
         self.tabs_changed.emit()
 
     def close_tab(self, tab: Tab) -> None:
         dock = self.docks.pop(tab.key)
-        area = dock.dockAreaWidget() if dock.isTabbed() else None
+        area = self.grid.area_of(dock) if dock.isTabbed() else None
         was_current = tab is self.current
         if was_current:
             self._make_current(None)
@@ -93,7 +100,7 @@ class Workspace(QWidget):
         self.grid.removeDockWidget(dock)
         dock.deleteLater()
         if was_current and self.docks:
-            self.show_tab((area or self.grid.openedDockAreas()[0]).currentDockWidget().tab)
+            self.show_tab(self.grid.front_of(area or self.grid.openedDockAreas()[0]).tab)
         self.tabs_changed.emit()
 
     def close_key(self, key: str) -> None:
@@ -116,8 +123,10 @@ class Workspace(QWidget):
         is_across = orientation == Qt.Orientation.Horizontal
         side = ads.RightDockWidgetArea if is_across else ads.BottomDockWidgetArea
         tab = self.current
+        if tab and (tab.width() if is_across else tab.height()) < _LEAST_TO_SPLIT:
+            return
         if tab and (dock := self.docks[tab.key]).isTabbed():
-            self.grid.addDockWidget(side, dock, dock.dockAreaWidget())
+            self.grid.place(dock, side, dock)
         else:
             self.add(tab := self.factory.new_chat(), side)
         self.show_tab(tab)
@@ -136,8 +145,8 @@ class Workspace(QWidget):
             tabs = self.tabs()
             self.show_tab(tabs[(tabs.index(self.current) + by) % len(tabs)])
 
-    def _new_chat_in(self, area: ads.CDockAreaWidget) -> None:
-        self._make_current(area.currentDockWidget().tab)
+    def _new_chat_beside(self, dock: Dock) -> None:
+        self._make_current(dock.tab)
         self.new_chat()
 
     def _offer_menu(self, dock: Dock, at: QPoint) -> None:
@@ -145,10 +154,9 @@ class Workspace(QWidget):
         self.menu_requested.emit(dock.header.mapToGlobal(at))
 
     def _follow_focus(self, _old: QWidget | None, widget: QWidget | None) -> None:
-        while widget is not None and not isinstance(widget, Dock):
-            widget = widget.parentWidget()
-        if widget is not None and self.docks.get(widget.tab.key) is widget:
-            self._make_current(widget.tab)
+        for dock in list(self.docks.values()):
+            if widget is not None and dock.isAncestorOf(widget):
+                self._make_current(dock.tab)
 
     def _make_current(self, tab: Tab | None) -> None:
         if tab is self.current:

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antiphon.core.model import LoadOptions
+from antiphon.core.report import CellGroup
+from antiphon.ui.dashboard.pool_map import squares_for
+
+
+def colors_in(widget):
+    image = widget.grab().toImage()
+    return {
+        image.pixelColor(x, y).name() for x in range(image.width()) for y in range(image.height())
+    }
+
+
+def send_in_new_tabs(app, *prompts):
+    tabs = []
+    for prompt in prompts:
+        app.press("Ctrl+N")
+        chat = app.tab.chat
+        sampling = replace(chat.settings.sampling, grammar='root ::= "and on " root')
+        chat.set_settings(replace(chat.settings, sampling=sampling))
+        app.type(prompt)
+        app.press("Return")
+        tabs.append(app.tab)
+    return tabs
+
+
+def test_it_shows_tabs_that_share_steps_and_cells_and_one_that_waits(app, model_q8):
+    app.load(model_q8, LoadOptions(pool_cells=4096, sequences=2))
+    dashboard = app.window.dashboard
+    one, two, three = send_in_new_tabs(app, "First", "Second", "Third")
+
+    def row(tab):
+        return next((row for row in dashboard.sequences.rows if row.key == tab.key), None)
+
+    app.wait(lambda: all(row(tab) and "tok/s" in row(tab).detail for tab in (one, two)))
+    app.wait(lambda: row(three) and dashboard.speed.text() != "0")
+    assert {row(one).trailing, row(two).trailing} == {"#0", "#1"}
+    assert "shared" in row(one).detail
+    assert row(three).detail == "Waiting for a sequence ID"
+    assert dashboard.sequence_use.text() == "2 of 2 IDs"
+    assert dashboard.step_summary.text().startswith("batch of 2")
+    assert "of 90 MB" in dashboard.pool_bytes.text()  # 23,040 bytes a cell
+    own = {app.theme.tab_color(tab.color_index).name() for tab in (one, two)}
+    assert colors_in(dashboard.pool_map) >= own | {app.theme.colors.muted}
+    assert colors_in(dashboard.strip) >= own
+    app.click_row(dashboard.sequences, "First")
+    assert app.tab is one
+    app.chats.stop_all()
+    app.wait(lambda: dashboard.speed.text() == "0" and row(one).detail.startswith("Idle"))
+    app.choice.unload(model_q8)
+    app.wait(lambda: dashboard.pool_bytes.text() == "No model is loaded.")
+
+
+def test_a_hidden_dashboard_does_no_work_and_catches_up_when_shown(loaded_app):
+    app, dashboard = loaded_app, loaded_app.window.dashboard
+    app.press("Ctrl+D")
+    app.qtbot.wait(300)
+    send_in_new_tabs(app, "Hello")
+    app.wait(lambda: len(app.telemetry.speeds) >= 2)
+    assert dashboard.speed.text() == "0"
+    app.press("Ctrl+D")
+    assert dashboard.speed.text() != "0"
+
+
+@given(st.lists(st.integers(1, 400), max_size=20), st.integers(0, 4000))
+def test_the_pool_map_shows_every_group_once_and_in_proportion(sizes, free):
+    groups = [CellGroup(frozenset({f"tab {n}"}), cells) for n, cells in enumerate(sizes)]
+    cells = sum(sizes) + free + 1
+    squares = squares_for(groups, cells, 200)
+    assert set(squares) == set(groups)
+    assert len(squares) <= 200
+    assert abs(len(squares) - sum(sizes) / cells * 200) <= len(groups)

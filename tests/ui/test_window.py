@@ -1,0 +1,146 @@
+import sys
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAction, QHelpEvent, QShortcut, QTextDocumentFragment
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QToolTip,
+)
+
+from antiphon.core.settings import Appearance, Language
+from antiphon.ui.colors import DARK, LIGHT
+from antiphon.ui.settings_dialog import SettingsDialog
+
+
+def background(app):
+    return app.window.sidebar.grab().toImage().pixelColor(2, 2).name()
+
+
+def test_settings_apply_at_once_and_survive_a_restart(app):
+    assert background(app) == LIGHT.window
+    app.press("Ctrl+,")
+    dialog = app.dialog(SettingsDialog)
+    dialog.appearance.setFocus()
+    app.press("End")
+    app.press("Tab")
+    app.press("Tab")
+    app.press("Space")
+    for text in ("100", "20", "300"):
+        app.press("Tab")
+        app.type(text)
+    app.press("Return")
+    assert background(app) == DARK.window
+    settings = app.restart().preferences.settings
+    assert (settings.appearance, settings.prefill_ahead) == (Appearance.DARK, False)
+    assert (settings.disk_cache_mb, settings.wait_timeout_s, settings.run_timeout_s) == (
+        100,
+        20,
+        300,
+    )
+    assert background(app) == DARK.window
+
+
+def test_cancelling_the_settings_changes_nothing(app):
+    before = app.preferences.settings
+    app.press("Ctrl+,")
+    app.dialog(SettingsDialog).appearance.setFocus()
+    app.press("End")
+    app.press("Esc")
+    assert app.preferences.settings == before
+
+
+def test_damaged_settings_are_reported(unstarted_app, folders):
+    (folders.data / "settings.json").write_text("{")
+    assert "could not be read" in unstarted_app.start().window.notice.text()
+
+
+def test_the_window_speaks_chinese_errors_included(app, tmp_path):
+    app.preferences.update(language=Language.SIMPLIFIED_CHINESE)
+    app.restart(tmp_path / "missing.gguf")
+    assert app.window.menus.new_chat.text() == "新对话"
+    text = app.wait(app.window.loader.notice.text)
+    assert "missing.gguf" in text
+    assert "不存在" in text
+
+
+def test_zoom_scales_the_text_of_a_chat(app):
+    app.press("Ctrl+N")
+    editor = app.tab.composer.editor
+    usual = editor.font().pointSizeF()
+    for _ in range(3):
+        app.press("Ctrl+=")
+    app.press("Ctrl+-")
+    assert app.preferences.settings.text_zoom == 1.2
+    assert editor.font().pointSizeF() > usual
+    app.press("Ctrl+0")
+    assert editor.font().pointSizeF() == usual
+
+
+def test_the_palette_runs_commands_and_opens_chats(app):
+    app.save_chat("Trip to Kyoto", "Hi")
+    app.wait(lambda: app.chat_list.entries)
+    app.command("DASH view")
+    assert app.window.dashboard.isHidden()
+    app.command("kyoto")
+    assert app.wait(lambda: app.tab).title == "Trip to Kyoto"
+
+
+def test_a_title_is_text_on_its_tab_and_in_its_tooltips(app):
+    title = "<b>R&D</b>"
+    app.save_chat(title, "Hi")
+    at = app.click_row(app.window.sidebar.tree, title)
+    header = app.workspace.docks[app.wait(lambda: app.tab).key].header
+    [label] = [label for label in header.findChildren(QLabel) if label.text()]
+    assert (label.text(), label.textFormat()) == (title, Qt.TextFormat.PlainText)
+    for widget, place in ((label, QPoint(2, 2)), (app.window.sidebar.tree.viewport(), at)):
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, place, QPoint()))
+        assert QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText() == title
+        QToolTip.hideText()
+        app.wait(lambda: not QToolTip.isVisible())
+
+
+def test_every_control_has_a_name(loaded_app):
+    kinds = (QAbstractButton, QLineEdit, QAbstractItemView)
+    controls = [w for kind in kinds for w in loaded_app.window.findChildren(kind) if w.isVisible()]
+    assert len(controls) > 10
+    named = [
+        w for w in controls if w.accessibleName() or (isinstance(w, QAbstractButton) and w.text())
+    ]
+    assert [(w, w.parentWidget()) for w in controls if w not in named] == []
+
+
+def test_no_two_commands_share_a_shortcut(loaded_app):
+    window, everywhere = loaded_app.window, Qt.ShortcutContext.WindowShortcut
+    actions = [a for a in window.findChildren(QAction) if a.shortcutContext() == everywhere]
+    keys = [key for action in actions for key in action.shortcuts()]
+    keys += [s.key() for s in window.findChildren(QShortcut) if s.context() == everywhere]
+    counts = Counter(key.toString() for key in keys)
+    assert len(counts) > 30
+    assert [key for key, count in counts.items() if count > 1] == []
+
+
+def test_quitting_mid_reply_keeps_what_was_written(loaded_app):
+    app = loaded_app
+    app.type("Tell me a long story")
+    app.press("Return")
+    app.wait(lambda: len(app.tab.chat.branch) == 2 and app.tab.chat.branch[-1].text)
+    written = app.tab.chat.branch[-1].text
+    app.press("Ctrl+Q")
+    assert app.quit_requested.is_set()
+    reply = app.restart().tab.chat.branch[-1]
+    assert reply.text.startswith(written)
+    assert reply.reply.stop_reason in ("cancelled", "end_of_turn")
+
+
+def test_qt_calls_keep_their_references_to_none(qapp):
+    """Before Python 3.12, None is freed like anything else, and the process aborts."""
+    label = QLabel()
+    before = sys.getrefcount(None)
+    for _ in range(500):
+        label.clear()
+    assert sys.getrefcount(None) > before - 100
