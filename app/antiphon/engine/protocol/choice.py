@@ -12,6 +12,9 @@ from antiphon.engine.protocol.formats import HARMONY, ToolFormat
 from antiphon.engine.protocol.gbnf import literal
 from antiphon.engine.protocol.messages import ChatRequest, Tool, ToolChoice
 
+# What comes of reading a schema that is not one.
+_UNSOUND = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
+
 
 def offered_tools(request: ChatRequest) -> tuple[Tool, ...]:
     names: set[str] = set()
@@ -63,7 +66,7 @@ def _call_rules(tools: Sequence[Tool], form: ToolFormat) -> tuple[list[str], lis
         writer = ArgumentRules(f"tool--{number}", tool.parameters)
         try:
             arguments = writer.arguments(form.notation)
-        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+        except _UNSOUND as error:
             raise AntiphonError(
                 "The parameters of the tool {name} cannot be enforced: {reason}.",
                 "Correct its JSON schema.",

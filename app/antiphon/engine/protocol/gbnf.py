@@ -3,19 +3,23 @@
 import math
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from antiphon.engine.protocol.schemas import Schema
 
 # llama.cpp refuses counts not far above this.
 _LARGEST_COUNT = 1000
-# Bounds where the schema has none, so that a small model cannot write digits for ever.
+# Numbers end somewhere, so that a small model cannot write digits for ever.
+_INTEGER = '"-"? ("0" | [1-9] [0-9]{0,18})'
+_FRACTION = ' ("." [0-9]{1,16})? ([eE] [-+]? [0-9]{1,2})?'
 _LARGEST = 10**15 - 1
+_MOST_PLACES = 6
 
 _CLASSES = {"d": "0-9", "w": "0-9A-Za-z_", "s": " "}
 _PATTERN_PART = re.compile(
-    r"(?P<count>[*+?]|\{\d{1,3}(?:,\d{0,3})?\})\??|(?P<group>\((?:\?:)?(?!\?)|[|)])"
+    r"(?P<count>[*+?]|\{\d{1,3}(?:,\d{0,3})?\})\??(?!\+)|(?P<group>\((?:\?:)?(?!\?)|[|)])"
     r"|\[(?P<set>(?:\\[dws]|\\[^\w\"\\]|[^]\\\"\0-\x1f])+)\]|\\(?P<kind>[dws])"
-    r"|\\(?P<escaped>[^\w\"\\])|(?P<plain>[^\\\"^$(\[{\0-\x1f])|(?P<other>.)",
+    r"|\\(?P<escaped>[^\w\"\\])|(?P<plain>[^\\\"^$(\[{*+?\0-\x1f])|(?P<other>.)",
     re.S,
 )
 # What would need an escape, or open a tag, in some format.
@@ -33,32 +37,45 @@ def count(least: int, most: int | None) -> str:
 
 
 def number(schema: Schema, whole: bool) -> str:
-    above, below = schema.get("exclusiveMinimum"), schema.get("exclusiveMaximum")
-    low = max(-_LARGEST, schema.get("minimum", -_LARGEST), -_LARGEST if above is None else above)
-    high = min(_LARGEST, schema.get("maximum", _LARGEST), _LARGEST if below is None else below)
-    first, last = math.ceil(low), math.floor(high)
-    least, most = first + (first == above), last - (last == below)
-    ways = [*_naturals(least, most)]
-    ways += (f'"-" {way}' for way in _naturals(max(-most, 1), -least))
-    if not whole:
-        for sign, start, end in (("", first, last), ("-", -last, -first)):
-            if wholes := " | ".join(_naturals(start, end - 1)):
-                ways.append(f'"{sign}" ({wholes}) "." [0-9]{{0,8}} [1-9]')
-    # Bounds with less than a whole number between them leave the middle.
-    return " | ".join(ways) or literal(repr((low + high) / 2))
+    if not schema.keys() & {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}:
+        return _INTEGER if whole else _INTEGER + _FRACTION
+    ways: list[str] = []
+    for places in range(1 if whole else _MOST_PLACES + 1):
+        least = max(_scaled(schema, "minimum", "exclusiveMinimum", places, 1))
+        most = -max(_scaled(schema, "maximum", "exclusiveMaximum", places, -1))
+        ways += _decimals(max(least, 0), most, places)
+        ways += (f'"-" {way}' for way in _decimals(max(-most, 1), -least, places))
+    if not ways:
+        raise ValueError("no number lies within its bounds")
+    return " | ".join(ways)
 
 
-def _naturals(least: int, most: int) -> Iterator[str]:
-    """Alternatives for the whole numbers in a range, leaving out negative ones."""
-    start = max(least, 0)
+def _scaled(schema: Schema, bound: str, exclusive: str, places: int, sign: int) -> Iterator[int]:
+    """Lower bounds, in units of the last decimal place. With a `sign` of -1, for the negation."""
+    yield -_LARGEST
+    if bound in schema:
+        yield math.ceil(sign * Decimal(str(schema[bound])).scaleb(places))
+    if (limit := schema.get(exclusive, False)) is not False:
+        limit = schema[bound] if limit is True else limit  # The older drafts' way.
+        yield math.floor(sign * Decimal(str(limit)).scaleb(places)) + 1
+
+
+def _decimals(start: int, most: int, places: int) -> Iterator[str]:
+    """Alternatives for a range of whole numbers, with a point `places` digits from the end."""
     while start <= most:
         free = 0
-        while start and start % 10 ** (free + 1) == 0 and start + 10 ** (free + 1) - 1 <= most:
+        while start % (size := 10 ** (free + 1)) == 0 and start + size - 1 <= most:
+            if not start and free == places:  # Any more would allow zeros in front.
+                break
             free += 1
         size = 10**free
         lead, first = divmod(start // size, 10)
         last = min(9, first + (most - start + 1) // size - 1)
-        yield f"{literal(str(lead or ''))} [{first}-{last}]" + " [0-9]" * free
+        fixed = str(lead or "").rjust(places - free, "0")
+        digits = [*map(literal, fixed), f"[{first}-{last}]", *["[0-9]"] * free]
+        if places:
+            digits.insert(-places, '"."')
+        yield " ".join(digits)
         start += (last - first + 1) * size
 
 
