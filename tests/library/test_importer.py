@@ -8,8 +8,8 @@ import pytest
 from antiphon.core.errors import AntiphonError, WorkCancelled
 from antiphon.core.progress import Stage, Watch
 from antiphon.library.header import check_chat_model
-from antiphon.library.importer import QUANTS, import_model
-from antiphon.library.starters import starters
+from antiphon.library.importer import import_model
+from antiphon.library.orders import unfinished
 from antiphon.llama.quantize import BITS_PER_WEIGHT, quantize
 from tests.support.checkpoints import write_checkpoint
 from tests.support.hub_server import serving_as_hub
@@ -32,11 +32,13 @@ def test_a_repository_is_downloaded_converted_and_quantized(hub, checkpoint, fol
     (checkpoint / "pytorch_model.bin").write_bytes(b"the same weights again")
     seen = []
     path = import_model("owner/small", "Q4_0", folders.models, Watch(seen.append))
-    assert list(folders.models.iterdir()) == [path] == [folders.models / "small-Q4_0.gguf"]
+    assert list(folders.models.glob("[!.]*")) == [path] == [folders.models / "small-Q4_0.gguf"]
     assert check_chat_model(path).metadata["general.file_type"] == 2
     assert "pytorch_model.bin" not in hub.fetched
     finished = [progress.stage for progress in seen if progress.fraction == 1]
-    assert finished == [Stage.DOWNLOADING, Stage.CONVERTING, Stage.QUANTIZING]
+    stages = [Stage.DOWNLOADING, Stage.CHECKING, Stage.CONVERTING, Stage.QUANTIZING]
+    assert list(dict.fromkeys(finished)) == stages
+    assert not unfinished(folders.models)
 
 
 def test_another_architecture_is_refused_before_its_weights_are_fetched(hub, checkpoint, folders):
@@ -55,12 +57,15 @@ def test_a_full_disk_is_noticed_before_the_weights_are_fetched(hub, folders, mon
     assert not [name for name in hub.fetched if name.endswith(".safetensors")]
 
 
-def test_cancelling_ends_a_stalled_download(hub, folders):
-    hub.stall_weights = True
+def test_an_interrupted_download_goes_on_where_it_stopped(hub, folders):
+    hub.faults = [None, "stall"]
     with pytest.raises(WorkCancelled):
         import_model("owner/small", "Q8_0", folders.models, Watch(cancelled=hub.stalled))
     assert hub.hung_up.wait(60)
-    assert not list(folders.models.iterdir())
+    assert not list(folders.models.glob("[!.]*"))
+    hub.fetched.clear()
+    import_model("owner/small", "Q8_0", folders.models, Watch())
+    assert hub.fetched == ["model-00002-of-00002.safetensors"]
 
 
 @pytest.mark.parametrize("stage", [Stage.CONVERTING, Stage.QUANTIZING])
@@ -71,29 +76,8 @@ def test_cancelling_leaves_nothing(checkpoint, folders, stage):
     assert not list(folders.models.iterdir())
 
 
-@pytest.mark.parametrize(
-    ("refusal", "message"),
-    [
-        ((404, "RepoNotFound"), "neither a folder nor a repository"),
-        ((403, "GatedRepo"), "is gated"),
-        ((400, ""), "HTTP status 400"),
-    ],
-)
-def test_the_hubs_refusals_are_explained(hub, folders, refusal, message):
-    hub.refusal = refusal
-    with pytest.raises(AntiphonError, match=message):
-        import_model("owner/small", "F16", folders.models, Watch())
-
-
-def test_an_unreachable_hub_is_explained(hub, folders):
-    hub.shutdown()
-    hub.server_close()
-    with pytest.raises(AntiphonError, match="network connection"):
-        import_model("owner/small", "F16", folders.models, Watch())
-
-
 def test_a_file_or_a_mistyped_folder_is_not_looked_up(hub, checkpoint, folders):
-    with pytest.raises(AntiphonError, match="neither a folder nor a repository"):
+    with pytest.raises(AntiphonError, match="There is no folder"):
         import_model(str(checkpoint / "absent"), "F16", folders.models, Watch())
     with pytest.raises(AntiphonError, match=r"config\.json is a file"):
         import_model(str(checkpoint / "config.json"), "F16", folders.models, Watch())
@@ -134,12 +118,3 @@ def test_every_offered_quantization_works(tiny_model, tmp_path):
 def test_a_failed_quantization_gives_llama_cpps_reason(tmp_path):
     with pytest.raises(AntiphonError, match=r"absent\.gguf"):
         quantize(tmp_path / "absent.gguf", tmp_path / "out.gguf", "Q8_0")
-
-
-def test_a_starter_is_fetched_once(hub, folders):
-    starter = starters()[0]
-    assert starter.name == "SmolLM2-360M-Instruct"
-    assert {each.quant for each in starters()} <= set(QUANTS)
-    assert starter.fetch(folders.models, Watch()) == starter.path(folders.models)
-    hub.refusal = (404, "RepoNotFound")
-    assert check_chat_model(starter.fetch(folders.models, Watch())).name == starter.name

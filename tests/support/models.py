@@ -15,8 +15,12 @@ import xxhash
 from filelock import FileLock
 
 from antiphon.core.files import replacing
-from antiphon.library import convert, hub
+from antiphon.core.progress import Watch
+from antiphon.library import convert
 from antiphon.library.convert.vocabulary import vocabulary
+from antiphon.library.hub.download import download
+from antiphon.library.hub.lookup import look_up
+from antiphon.library.hub.reference import Reference
 from tests.support import tiny_weights
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -97,7 +101,9 @@ def smollm2_tokenizer_folder():
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         if not all((folder / file).exists() for file in files):
-            hub.download(hub.find(REPOSITORY), files, folder)
+            repository = look_up(Reference(REPOSITORY), Watch())
+            wanted = {file: folder / file.path for file in repository.files if file.path in files}
+            download(repository, wanted, folder, Watch())
     return folder
 
 

@@ -1,37 +1,80 @@
-"""`antiphon models`: model files from the command line."""
+"""`antiphon models`: the options. The work is in model_commands, which is slower to import."""
 
 import argparse
+from pathlib import Path
 
-from antiphon.core.folders import Folders
-from antiphon.library.importer import QUANTS, import_model
+from antiphon.llama.quantize import BITS_PER_WEIGHT
+
+_MODEL_HELP = "a name from “antiphon models list”, or a file"
+_QUANT_HELP = "one of %(choices)s (default: %(default)s)"
 
 
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    models = subparsers.add_parser("models", help="work with model files")
+    models = subparsers.add_parser("models", help="list, download, convert and remove models")
     commands = models.add_subparsers(required=True, metavar="COMMAND")
-    importing = commands.add_parser(
+
+    def command(name: str, summary: str, description: str) -> argparse.ArgumentParser:
+        parser = commands.add_parser(name, help=summary, description=description)
+        parser.set_defaults(run=_run, command=name)
+        return parser
+
+    listing = command(
+        "list", "list the models on this computer", "Lists Antiphon's models and other apps'."
+    )
+    listing.add_argument("--folder", type=Path, metavar="DIR", help="list only this folder")
+    listing.add_argument("--json", action="store_true", help="print an array of objects")
+
+    pull = command(
+        "pull",
+        "download a model from Hugging Face",
+        "Downloads a model and prints its path. Run it again to go on after an interruption.",
+    )
+    pull.add_argument("source", metavar="SOURCE", help="OWNER/NAME, OWNER/NAME:QUANT or a URL")
+    pull.add_argument(
+        "--quant", metavar="TYPE", help="a quantization or file (default: the recommended one)"
+    )
+    instead = pull.add_mutually_exclusive_group()
+    instead.add_argument("--list", action="store_true", help="only show what can be downloaded")
+    instead.add_argument("--discard", action="store_true", help="delete an unfinished download")
+
+    info = command("info", "show a model's details", "Shows a model's details and metadata.")
+    info.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    info.add_argument("--json", action="store_true", help="print one object")
+
+    importing = command(
         "import",
-        help="convert a safetensors model to GGUF",
-        description="Converts a Llama-architecture model to GGUF and prints the new file's path.",
+        "convert a safetensors model to GGUF",
+        "Converts a Llama-architecture model to GGUF and prints the new file's path.",
     )
     importing.add_argument(
         "source", metavar="SOURCE", help="a Hugging Face repository (OWNER/NAME) or a folder"
     )
-    importing.add_argument(
-        "--quant",
-        type=str.upper,
-        choices=QUANTS,
-        default="Q8_0",
-        metavar="TYPE",
-        help="one of %(choices)s; F16 skips quantizing (default: %(default)s)",
+    _add_quant(importing, ("F16", *BITS_PER_WEIGHT), "Q8_0")
+
+    quantize = command(
+        "quantize",
+        "make a smaller copy of a model",
+        "Writes a smaller copy to the models folder and prints its path.",
     )
-    importing.set_defaults(run=_import)
+    quantize.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    _add_quant(quantize, tuple(BITS_PER_WEIGHT), "Q4_K_M")
+
+    remove = command(
+        "remove",
+        "move a model to the trash, or forget another app's",
+        "Moves one of Antiphon's own models to the trash. Any other is only left off the list.",
+    )
+    remove.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    remove.add_argument("-y", "--yes", action="store_true", help="do not ask first")
 
 
-def _import(args: argparse.Namespace) -> int:
-    from antiphon.cli.progress_bar import watching
+def _add_quant(parser: argparse.ArgumentParser, choices: tuple[str, ...], usual: str) -> None:
+    parser.add_argument(
+        "--quant", type=str.upper, choices=choices, default=usual, metavar="TYPE", help=_QUANT_HELP
+    )
 
-    with watching() as watch:
-        path = import_model(args.source, args.quant, Folders.for_user().create().models, watch)
-    print(path)
-    return 0
+
+def _run(arguments: argparse.Namespace) -> int:
+    from antiphon.cli.model_commands import run_command
+
+    return run_command(arguments)

@@ -1,7 +1,7 @@
 """What the name of a GGUF file says, by the conventions that publishers share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 _PART = re.compile(r"-(\d{5})-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
@@ -17,7 +17,7 @@ _FILLER = re.compile(r"mmproj|projector|ggml|model|[\W_]")
 _PROJECTOR_QUANTS = ("F16", "BF16", "Q8_0", "F32")
 
 # llama.cpp's values of general.file_type.
-FILE_TYPES = {
+_FILE_TYPES = {
     0: "F32", 1: "F16", 2: "Q4_0", 3: "Q4_1", 7: "Q8_0", 8: "Q5_0", 9: "Q5_1", 10: "Q2_K",
     11: "Q3_K_S", 12: "Q3_K_M", 13: "Q3_K_L", 14: "Q4_K_S", 15: "Q4_K_M", 16: "Q5_K_S",
     17: "Q5_K_M", 18: "Q6_K", 19: "IQ2_XXS", 20: "IQ2_XS", 21: "Q2_K_S", 22: "IQ3_XS",
@@ -55,6 +55,18 @@ def first_part(name: str) -> str:
 def quant_in(name: str) -> str:
     found: list[str] = _QUANT.findall(name)
     return found[-1].upper() if found else ""
+
+
+def stated_quant(metadata: Mapping[str, object]) -> str:
+    kind = metadata.get("general.file_type")
+    return _FILE_TYPES.get(kind, "") if isinstance(kind, int) else ""
+
+
+def parameter_count(count: int) -> str:
+    """As in models' names: 135M, 7.6B. Empty for none."""
+    if count >= 999_500_000:
+        return f"{count / 1e9:.1f}B".replace(".0", "")
+    return f"{count / 1e6:.3g}M" if count else ""
 
 
 def without_quant(name: str) -> str:

@@ -41,11 +41,14 @@ class LocalModel:
     projector_bytes: int = 0
 
     @property
+    def loaded_bytes(self) -> int:
+        return self.size_bytes + self.projector_bytes
+
+    @property
     def quant(self) -> str:
         if self.header is None:
             return ""
-        kind = self.header.metadata.get("general.file_type")
-        stated = file_names.FILE_TYPES.get(kind, "") if isinstance(kind, int) else ""
+        stated = file_names.stated_quant(self.header.metadata)
         named = file_names.quant_in(self.name)
         # Mixes such as UD-Q4_K_XL have no number, and state the type that they started from.
         return named if not stated or named.endswith(("_XL", "_K_L")) else stated

@@ -33,7 +33,7 @@ def bytes_in(folder: Path) -> int:
     total = 0
     for parent, _folders, names in os.walk(folder):
         for name in names:
-            with suppress(FileNotFoundError):  # A finished download has just been renamed.
+            with suppress(FileNotFoundError):  # It has just been moved into place.
                 total += Path(parent, name).stat().st_size
     return total
 
@@ -42,11 +42,10 @@ def require_room(scratch: Path, needed_bytes: int) -> None:
     free = shutil.disk_usage(scratch).free
     if free < needed_bytes:
         raise AntiphonError(
-            "The import needs {needed:.1f} GB, but the disk of {folder} has {free:.1f} GB free.",
+            "This needs {needed:.1f} GB, but the disk with the models has {free:.1f} GB free.",
             "Free some space, or choose a smaller model.",
             needed=needed_bytes / 1e9,
             free=free / 1e9,
-            folder=str(scratch.parent),
         )
 
 

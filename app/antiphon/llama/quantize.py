@@ -28,13 +28,14 @@ def quantize(source: Path, target: Path, quant: str) -> None:
 
     settings = api.llama_model_quantize_default_params()
     settings.ftype = getattr(api, f"LLAMA_FTYPE_MOSTLY_{quant}")
+    settings.allow_requantize = True
     settings.max_buf_size = _BUFFER_BYTES
     with captured_log() as log:
         failed = api.llama_model_quantize(os.fsencode(source), os.fsencode(target), settings)
     if failed:
         raise AntiphonError(
             "llama.cpp could not quantize the model to {quant}: {reason}",
-            "Check that the disk has room, or import it as F16.",
+            "Check that the disk has room, or choose another type.",
             quant=quant,
             reason=log.first_error,
         )
