@@ -40,6 +40,9 @@ def test_one_message_goes_to_every_pane_and_the_best_goes_on(ready, compare):
     assert isinstance(ready.tab, ChatPane) and key not in ready.workspace.docks
     ready.press("Return")
     assert texts(settle(ready))[:3] == ["Tell a story.", replies[2].text, "Go on."]
+    assert (
+        ready.tab.chat.branch[-1].reply.stats.reused_tokens >= replies[2].reply.stats.prompt_tokens
+    )
 
     again = ready.run(ready.restart().workspace.open(key))
     assert again.title == "Tell a story."
@@ -95,12 +98,12 @@ def test_there_are_two_to_eight_panes_and_a_removed_one_is_not_lost(ready, compa
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({}, ["Its own random seed"] * 2),
+        ({}, ["Random seed"] * 2),
         ({"system_prompt": "Be\nbrief."}, ["Model defaults", "“Be brief.”"]),
         ({"sampling": Sampling(seed=4_000_000_000)}, ["Model defaults", "Seed 4000000000"]),
         ({"preset_name": "Terse", "system_prompt": "Be brief."}, ["Model defaults", "Terse"]),
         ({"model_path": Path("b.gguf"), "thinking": False}, ["a", "b · Thinking off"]),
-        ({"model_path": Path("a.gguf")}, ["Its own random seed"] * 2),
+        ({"model_path": Path("a.gguf")}, ["Random seed"] * 2),
     ],
 )
 def test_each_pane_says_how_it_differs(qapp, changes, expected):

@@ -108,3 +108,11 @@ def test_revealing_a_message_switches_to_its_branch(ready):
     assert settle(ready)[-1].id != first.id
     ready.tab.reveal(first.id)
     assert ready.tab.chat.branch[-1] == first
+
+
+def test_find_looks_in_the_focused_chat(ready):
+    ask(ready, "Name a zebra.")
+    ready.press("Ctrl+F")
+    ready.type("zebra")
+    assert ready.tab.view.transcript.find_bar.isAncestorOf(ready.window.focusWidget())
+    assert ready.tab.chat.draft.text == ""

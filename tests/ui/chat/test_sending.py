@@ -8,6 +8,8 @@ from antiphon.core.chat import Role, StopReason
 from antiphon.core.errors import AntiphonError
 from antiphon.core.model import LoadOptions
 from antiphon.storage.store import ChatStore
+from antiphon.ui.models.options_dialog import OptionsDialog
+from tests.support.models import write_tiny_model
 from tests.ui.chat.driving import (
     ENDLESS,
     ask,
@@ -208,3 +210,14 @@ def test_send_to_all_names_a_busy_tab_and_sends_nothing(ready):
     ready.press("Ctrl+Shift+Return")
     assert "“Sing” is still busy" in ready.tab.composer.notice.text()
     assert (ready.tab.busy, ready.tab.chat.draft.text) == (False, "Hello")
+
+
+def test_a_broken_template_leads_to_the_choice_of_another(app, tmp_path):
+    broken = {"tokenizer.chat_template": "{{ raise_exception('no') }}"}
+    app.load(write_tiny_model(tmp_path / "broken.gguf", metadata=broken))
+    send(app, "Hello")
+    assert (settle(app), app.tab.chat.draft.text) == ((), "Hello")
+    app.click(app.tab.view.notice.button)
+    dialog = app.dialog(OptionsDialog)
+    assert dialog.template.hasFocus()
+    dialog.reject()

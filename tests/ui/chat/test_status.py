@@ -34,15 +34,15 @@ def test_prefill_shows_its_progress_and_the_time_left(ready):
     tab.view.status.bar.valueChanged.connect(lambda: said.append(tab.view.status.label.text()))
     tab.send_text(" ".join(f"n{number}" for number in range(190)))
     settle(ready)
-    assert any(re.fullmatch(r"Reading \d+ of \d+ tokens · \d+ s left", words) for words in said)
+    assert any(re.fullmatch(r"Reading \d+ of \d+ tokens · \d+\ss\sleft", words) for words in said)
 
 
 def test_the_meter_counts_the_draft_as_it_will_be_sent(ready):
-    meter = ready.tab.composer.meter
+    meter = ready.tab.frame.meter
     empty = ready.wait(lambda: meter.tokens)
     ready.type("one two three four five six")
     typed = ready.wait(lambda: meter.tokens > empty and meter.tokens)
-    assert f"{typed} of 1,024 tokens" in meter.accessibleDescription().replace("1024", "1,024")
+    assert f"{typed} of 1,024 tokens" in meter.accessibleDescription()
     ready.press("Return")
     assert settle(ready)[-1].reply.stats.prompt_tokens == typed
 
@@ -73,3 +73,11 @@ def test_turns_that_no_longer_fit_are_marked(app, model_q8):
         last = settle(app)[-1]
     assert last.reply.dropped_messages >= 2
     app.wait(lambda: "no longer sees" in app.tab.view.transcript.shown_text())
+
+
+def test_a_reply_that_is_paused_for_room_says_so(app, model_q8):
+    app.load(model_q8, LoadOptions(pool_cells=256))
+    start_endless(app)
+    app.press("Ctrl+N")
+    start_endless(app)
+    app.wait(lambda: app.tab.view.status.label.text().startswith("Paused"))

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
@@ -86,3 +87,54 @@ def test_a_small_pane_shows_all_of_its_composer(app, qtbot, report, kind):
     assert tab.size().toTuple() == (260, 300)
     assert send.visibleRegion().boundingRect().size() == send.sizeHint()
     assert tab.composer.height() <= 170
+
+
+def tab_through(app, presses):
+    names = []
+    for _ in range(presses):
+        app.press("Tab")
+        names.append(QApplication.focusWidget().accessibleName())
+    return names
+
+
+def test_the_tab_key_goes_through_the_controls_in_reading_order(app, report):
+    open_tab(app, "new_chat")
+    attach(app, report).open_button.setFocus()
+    tools = ["Attach files", "Chat settings", "More actions", "Send"]
+    assert tab_through(app, 6) == ["Remove report.txt", "Message", *tools]
+
+    app.press("Ctrl+I")
+    app.tab.frame.panel.presets.box.setFocus()
+    assert tab_through(app, 7) == [
+        "Save as a preset",
+        "Model",
+        "Choose another model file",
+        "Keep warm",
+        "System prompt",
+        "Temperature",
+        "Token limit",
+    ]
+
+
+def test_in_a_narrow_tab_the_settings_take_the_place_of_the_chat(app):
+    open_tab(app, "new_chat")
+    app.press("Ctrl+\\")
+    app.wait(lambda: app.tab.width() < 500)
+    app.press("Ctrl+I")
+    assert not app.tab.composer.isVisible()
+    app.press("Ctrl+L")
+    assert app.tab.composer.editor.hasFocus() and app.tab.frame.panel is None
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_closing_while_the_model_loads_keeps_the_draft(app, model_q8, kind):
+    app.preferences.make_current(model_q8)
+    key = open_tab(app, kind).key
+    app.type("Hello")
+    app.press("Ctrl+Return")
+    app.wait(lambda: app.models.loading)
+    app.press("Ctrl+W")
+    app.wait(lambda: not app.models.loading)
+    tab = app.run(app.workspace.open(key))
+    assert (tab.chat.draft.text, tab.busy, app.models.loaded) == ("Hello", False, {})
+    assert not any(chat.branch for chat in tab.members)

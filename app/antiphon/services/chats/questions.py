@@ -26,6 +26,7 @@ class Questions(OpenGroup):
     def __init__(self, saved: ChatGroup, members: Sequence[OpenChat], chats: OpenChats) -> None:
         self._unsent: list[OpenChat] = []
         super().__init__(saved, members, chats)
+        self._pass_refusals_on(members[1:])
 
     @property
     def busy(self) -> bool:
@@ -65,8 +66,7 @@ class Questions(OpenGroup):
             desk.refused.emit(problem)
             return
         self._unsent = [self._chats.new(desk.settings, self.saved.id) for _ in questions]
-        for chat in self._unsent:
-            chat.refused.connect(desk.refused)
+        self._pass_refusals_on(self._unsent)
         turns = [asking(*pair, documents) for pair in zip(self._unsent, questions, strict=True)]
         subject = ", ".join(document.name for document in documents) or questions[0]
         self._chats.replies.start(turns, partial(self._settle, text, subject))
@@ -81,11 +81,17 @@ class Questions(OpenGroup):
         self._settle("", "", sent=False)
         super().close()
 
+    def _pass_refusals_on(self, chats: Sequence[OpenChat]) -> None:
+        for chat in chats:
+            chat.refused.connect(self.members[0].refused)
+
     def _settle(self, text: str, subject: str, sent: bool) -> None:
         chats, self._unsent = self._unsent, []
         if sent and chats:
             self.members[0].draft.take(text)
             self._name_after(subject)
+            # The dashboard lists it while it prefills the document ahead.
+            self._chats.archive.update_chat(self.members[0].id, title=self.saved.title)
             self._join(chats)
             return
         for chat in chats:

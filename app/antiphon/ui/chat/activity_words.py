@@ -9,7 +9,6 @@ from antiphon.core.report import RequestUpdate
 from antiphon.core.request import RequestState, WaitReason
 from antiphon.services.chats.chat_models import ChatModels
 from antiphon.services.chats.open_chat import Activity
-from antiphon.ui.chat.controls import counted
 
 
 class Status(NamedTuple):
@@ -60,7 +59,7 @@ def _wait_words(reason: WaitReason) -> str:
 def _prefill_status(update: RequestUpdate) -> Status:
     total = max(update.stats.prompt_tokens, update.prefilled_tokens, 1)
     words = QCoreApplication.translate("Activity", "Reading {done} of {total} tokens").format(
-        done=counted(update.prefilled_tokens), total=counted(total)
+        done=f"{update.prefilled_tokens:,}", total=f"{total:,}"
     )
     if (seconds := update.prefill_left_s) is not None:
         pattern = (
@@ -68,5 +67,6 @@ def _prefill_status(update: RequestUpdate) -> Status:
             if seconds < 120
             else QCoreApplication.translate("Activity", "{minutes} min left")
         )
-        words += " · " + pattern.format(seconds=math.ceil(seconds), minutes=round(seconds / 60))
+        left = pattern.format(seconds=math.ceil(seconds), minutes=round(seconds / 60))
+        words += " · " + left.replace(" ", "\xa0")
     return Status(words, update.prefilled_tokens / total)

@@ -7,21 +7,20 @@ from PySide6.QtCore import QCoreApplication
 
 from antiphon.core.chat import Attachment
 from antiphon.services.chats.gauge import Fill
-from antiphon.ui.chat.controls import counted
 
 
 def size_words(attachment: Attachment, fill: Fill | None) -> tuple[str, str]:
     """The text, and the role of the label that shows it."""
     if fill is None or attachment not in fill.attachment_tokens:
         pattern = QCoreApplication.translate("Attachment", "{count} characters")
-        return pattern.format(count=counted(len(attachment.text))), "muted"
+        return pattern.format(count=f"{len(attachment.text):,}"), "muted"
     tokens, room = fill.attachment_tokens[attachment], fill.room_for(attachment)
     pattern = (
         QCoreApplication.translate("Attachment", "{tokens} tokens, room for {room}")
         if tokens <= room
         else QCoreApplication.translate("Attachment", "{tokens} tokens, only {room} fit")
     )
-    words = pattern.format(tokens=counted(tokens), room=counted(room))
+    words = pattern.format(tokens=f"{tokens:,}", room=f"{room:,}")
     return words, "muted" if tokens <= room else "danger"
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from antiphon.core.chat import Message, Role
 from antiphon.core.errors import Problem
@@ -32,6 +32,8 @@ class ChatView(QWidget):
         self._theme = theme
         self._was_busy = False
         self.transcript = TranscriptView(theme)
+        # In a small pane, a notice needs the room more.
+        self.transcript.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.status = StatusLine(chats.models)
         self.notice = Notice(theme)
         self.answer_button = QPushButton(self.tr("Answer this message"))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -33,7 +33,7 @@ class Chip(QFrame):
         on_open: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
-        set_role(self, "chip")
+        set_role(self, "card")
         self.name, self.detail = ElidedLabel(name), ElidedLabel(role="muted")
         self.open_button = icon_button(
             theme.icon("file-text" if on_open else "hourglass", "accent"),
@@ -47,8 +47,8 @@ class Chip(QFrame):
         words = column(self.name, self.detail, spacing=0)
         layout = row(self.open_button, words, self.remove_button, spacing=2)
         layout.setStretchFactor(words, 1)
+        layout.setContentsMargins(2, 3, 2, 3)
         self.setLayout(layout)
-        self.setMaximumWidth(320)
 
     def set_detail(self, text: str, role: str = "muted") -> None:
         self.detail.setText(text)
@@ -60,8 +60,10 @@ class Chip(QFrame):
 
 
 class Chips(Tiles):
+    rebuilt = Signal()
+
     def __init__(self, attaching: Attaching, gauge: Gauge, theme: Theme) -> None:
-        super().__init__(tile_width=240, spacing=_SPACING)
+        super().__init__(tile_width=240, spacing=_SPACING, widest_tile=300)
         self.chips: dict[Attachment | Path, Chip] = {}
         self._attaching = attaching
         self._gauge = gauge
@@ -96,6 +98,7 @@ class Chips(Tiles):
             self.chips = {key: self.chips.get(key) or self._chip(key) for key in keys}
             self.set_tiles(list(self.chips.values()))
             self.setVisible(bool(keys))
+            self.rebuilt.emit()
         for key, chip in self.chips.items():
             if isinstance(key, Attachment):
                 chip.set_detail(*size_words(key, self._gauge.fill))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from string import ascii_uppercase
 
+from PySide6.QtCore import Qt
+
 from antiphon.services.chats.comparison import PANES_RANGE, Comparison
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.ui.chat.command import Command, Offer
@@ -48,6 +50,8 @@ class ComparePane(GroupTab[Comparison]):
         composer.editor.setPlaceholderText(self.tr("Send a message to every pane"))
         frame.settings_button.hide()
         self.add_button = icon_button(self._theme.icon("plus"), self.tr("Add a pane"), self._add)
+        self.add_button.setText(self.tr("Pane"))
+        self.add_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         composer.add_tool(self.add_button)
 
     def _column(self, chat: OpenChat) -> CompareColumn:

@@ -1,11 +1,12 @@
 """Where a message is put together."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QToolButton, QWidget
 
 from antiphon.core.errors import Problem
 from antiphon.services.chats.attaching import Attaching, Excerpt
@@ -14,7 +15,6 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.attachment_words import blank_page_words
 from antiphon.ui.chat.chips import Chips
-from antiphon.ui.chat.context_meter import ContextMeter
 from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.editor import Editor
 from antiphon.ui.dialogs import present
@@ -41,7 +41,6 @@ class Composer(QWidget):
         self.editor = Editor(draft, theme)
         self.editor.setAccessibleName(self.tr("Message"))
         self.caption = ElidedLabel(role="muted")
-        self.meter = ContextMeter(self.gauge, theme)
         self.attach_button = icon_button(
             theme.icon("paperclip"), self.tr("Attach files"), self.pick_files
         )
@@ -63,6 +62,10 @@ class Composer(QWidget):
 
     def add_tool(self, tool: QWidget) -> None:
         self._tools.insertWidget(self._tools.indexOf(self.caption), tool)
+        self._order_focus()
+
+    def add_readout(self, readout: QWidget) -> None:
+        self._tools.insertWidget(self._tools.indexOf(self.send_button), readout)
 
     def set_busy(self, busy: bool) -> None:
         self._busy = busy
@@ -114,19 +117,28 @@ class Composer(QWidget):
         buttons = self.send_button, self.stop_button
         for button in buttons:
             set_role(button, "primary")
-        self._tools = row(self.attach_button, self.caption, self.meter, *buttons, grow=self.caption)
+        self._tools = row(self.attach_button, self.caption, *buttons, grow=self.caption)
         self.caption.setContentsMargins(2, 0, 2, 0)
-        self.meter.setContentsMargins(0, 0, 4, 0)
         card = QFrame()
         set_role(card, "card")
         inside = column(self.chips, self.editor, self._tools, spacing=0)
         inside.setContentsMargins(5, 4, 5, 5)
         card.setLayout(inside)
-        self.setLayout(column(self.notice, card, spacing=6))
+        self._parts = column(self.notice, card, spacing=6)
+        self.setLayout(self._parts)
         self.setFocusProxy(self.editor)
         card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         card.setFocusProxy(self.editor)
+        self.chips.rebuilt.connect(self._order_focus)
         self.chips.start()
+
+    def _order_focus(self) -> None:
+        """Qt would put a widget that is made later at the far end of the window."""
+        chips = [b for chip in self.chips.chips.values() for b in chip.findChildren(QToolButton)]
+        places = {self._tools.indexOf(button): button for button in self.findChildren(QToolButton)}
+        tools = [places[index] for index in sorted(places) if index >= 0]
+        for before, after in pairwise([self.notice.dismiss_button, *chips, self.editor, *tools]):
+            self.setTabOrder(before, after)
 
     def _refresh(self) -> None:
         if (self.send_button if self._busy else self.stop_button).hasFocus():

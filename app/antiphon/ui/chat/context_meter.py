@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLabel
 
 from antiphon.services.chats.gauge import Gauge
-from antiphon.ui.chat.controls import counted
 from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.theme import Theme, set_role
 
@@ -24,6 +23,7 @@ class ContextMeter(QLabel):
         self._theme = theme
         set_role(self, "muted")
         self.setIndent(_RING + 6)
+        self.setContentsMargins(0, 0, 4, 0)
         self.setAccessibleName(self.tr("Context in use"))
         self.hide()
         gauge.changed.connect(self._refresh)
@@ -39,7 +39,9 @@ class ContextMeter(QLabel):
         ring = QRectF(2, (self.height() - _RING) / 2, _RING, _RING)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(colors.border), 2))
+            track = QColor(colors.muted)
+            track.setAlphaF(0.35)
+            painter.setPen(QPen(track, 2))
             painter.drawEllipse(ring)
             ink = colors.danger if self._fraction > 1 else ink
             painter.setPen(QPen(QColor(ink), 2, c=Qt.PenCapStyle.RoundCap))
@@ -59,7 +61,7 @@ class ContextMeter(QLabel):
     def _show(self, tokens: int, limit: int) -> None:
         self.tokens, self._fraction = tokens, tokens / limit
         detail = self.tr("{used} of {limit} tokens of context in use").format(
-            used=counted(tokens), limit=counted(limit)
+            used=f"{tokens:,}", limit=f"{limit:,}"
         )
         self.setToolTip(plain_tooltip(detail))
         self.setAccessibleDescription(detail)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import (
     QApplication,
@@ -43,10 +43,6 @@ def zoomed_font(theme: Theme) -> QFont:
     font = QApplication.font()
     font.setPointSizeF(font.pointSizeF() * theme.zoom)
     return font
-
-
-def counted(number: int) -> str:
-    return QLocale().toString(number)
 
 
 def _filled(

@@ -35,7 +35,7 @@ def _unremarkable(settings: ChatSettings, varying: Sequence[str]) -> str:
     if varying:
         return QCoreApplication.translate("Comparison", "Model defaults")
     if settings.sampling.seed is None:
-        return QCoreApplication.translate("Comparison", "Its own random seed")
+        return QCoreApplication.translate("Comparison", "Random seed")
     return QCoreApplication.translate("Comparison", "The same as the others")
 
 

@@ -11,6 +11,8 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.chats.turns import rewording
 from antiphon.ui.chat.composer import Composer
+from antiphon.ui.chat.controls import row
+from antiphon.ui.plain_text import ElidedLabel
 from antiphon.ui.theme import Theme, set_role
 from antiphon.ui.transcript.entry import parts_of
 
@@ -26,16 +28,17 @@ class MessageEditor(Composer):
         self._chat = chat
         self._replies = chats.replies
         self.cancel_button = QPushButton(self.tr("Cancel"))
-        set_role(self.cancel_button, "ghost")
+        set_role(self.cancel_button, "chip")
         self.cancel_button.clicked.connect(self._cancel)
-        self._tools.insertWidget(self._tools.indexOf(self.meter), self.cancel_button)
-        self._tools.removeWidget(self.meter)
-        self.meter.deleteLater()
+        heading = ElidedLabel(role="section")
+        banner = row(heading, self.cancel_button, grow=heading)
+        banner.setContentsMargins(8, 2, 0, 0)
+        self._parts.insertLayout(0, banner)
         self.editor.setAccessibleName(self.tr("New version of the message"))
         if message.role is Role.USER:
-            self.caption.setText(self.tr("Editing your message"))
+            heading.setText(self.tr("Editing your message"))
         else:
-            self.caption.setText(self.tr("Editing the reply"))
+            heading.setText(self.tr("Editing the reply"))
             self.attach_button.hide()
             self.send_button.setIcon(theme.icon("check-bold", "on_accent"))
             self.send_button.setAccessibleName(self.tr("Save"))

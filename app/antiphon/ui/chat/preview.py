@@ -6,12 +6,12 @@ from antiphon.core.chat import Attachment
 from antiphon.services.chats.attaching import Attaching
 from antiphon.services.chats.gauge import Gauge
 from antiphon.ui.chat.attachment_words import blank_page_words, size_words
-from antiphon.ui.chat.controls import column, counted, row
+from antiphon.ui.chat.controls import column, row
 from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import set_role
 
 # Laying out more would freeze the window.
-_SHOWN_CHARACTERS = 100_000
+_SHOWN_CHARACTERS = 50_000
 
 
 class Preview(QDialog):
@@ -78,7 +78,7 @@ class Preview(QDialog):
         if len(text) > _SHOWN_CHARACTERS:
             remarks += " " + self.tr(
                 "The preview ends after {shown} characters. All {count} are attached."
-            ).format(shown=counted(_SHOWN_CHARACTERS), count=counted(len(text)))
+            ).format(shown=f"{_SHOWN_CHARACTERS:,}", count=f"{len(text):,}")
         self.remarks.setText(remarks.strip())
         self.remarks.setVisible(bool(remarks))
         self._show_size()

@@ -41,11 +41,11 @@ class QuestionsPane(GroupTab[Questions]):
     def _set_up(self, frame: TabFrame) -> None:
         editor = frame.compose_for(self.chat).editor
         keys = QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText)
-        editor.setPlaceholderText(self.tr("One question on each line"))
+        hint = self.tr("One question on each line. {keys} asks them all.")
+        editor.setPlaceholderText(hint.format(keys=keys))
         editor.setAccessibleName(self.tr("Questions, one on each line"))
         editor.enter_sends = False
-        editor.set_fewest_lines(3)
-        frame.composer.caption.setText(self.tr("{keys} asks them all").format(keys=keys))
+        editor.set_fewest_lines(2)
         self.chat.refused.connect(self._show_problem)
 
     def _send(self) -> None:

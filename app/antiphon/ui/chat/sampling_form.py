@@ -1,5 +1,7 @@
 """The numbers that steer sampling."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
@@ -25,10 +27,11 @@ class SamplingForm(QWidget):
         for number, name in enumerate(name for name in words if name in SAMPLING_RANGES):
             caption, hint = words[name]
             field, label = QLineEdit(), plain_label(caption, wrap=True)
-            field.setFixedWidth(96)
+            field.setFixedWidth(104)
             field.setAccessibleName(caption)
             field.setAccessibleDescription(hint)
             field.textEdited.connect(lambda text, name=name: self._edit(name, text))
+            field.textChanged.connect(partial(_stress_if_set, field))
             for part in (field, label):
                 part.setToolTip(plain_tooltip(hint))
             grid.addWidget(label, 2 * number, 0)
@@ -61,6 +64,13 @@ class SamplingForm(QWidget):
         self.errors[name].setText(pattern.format(low=f"{low:.10g}", high=f"{high:.10g}"))
         self.errors[name].setVisible(value is None and text.strip() not in ("", "-", "."))
         self.edited.emit(name, value)
+
+
+def _stress_if_set(field: QLineEdit, text: str) -> None:
+    """Grey against black is too faint a difference to find one's own values by."""
+    font = field.font()
+    font.setBold(bool(text))
+    field.setFont(font)
 
 
 def _parsed(name: str, text: str) -> float | None:

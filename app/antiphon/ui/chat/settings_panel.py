@@ -57,6 +57,7 @@ class SettingsPanel(QFrame):
         )
         self.thinking_box.chosen.connect(lambda thinking: self._edit(thinking=thinking))
         self.keep_warm = QCheckBox(self.tr("Keep warm"))
+        self.keep_warm.setAccessibleName(self.keep_warm.text())
         self.keep_warm.setToolTip(
             plain_tooltip(self.tr("This chat is the last to lose its place when the pool is full."))
         )
@@ -84,6 +85,7 @@ class SettingsPanel(QFrame):
 
     def _lay_out(self) -> None:
         form = column(
+            _section(self.tr("Preset")),
             self.presets,
             _section(self.tr("Model")),
             row(self.model_box, self.browse_button, grow=self.model_box),
@@ -97,7 +99,7 @@ class SettingsPanel(QFrame):
             self.output,
             spacing=6,
         )
-        form.setContentsMargins(12, 2, 12, 12)
+        form.setContentsMargins(12, 0, 12, 12)
         form.addStretch()
         sheet = QWidget()
         sheet.setLayout(form)

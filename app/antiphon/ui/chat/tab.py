@@ -69,6 +69,7 @@ class Tab(QWidget):
         frame.submitted.connect(self._send)
         frame.stop_requested.connect(self.stop)
         frame.fix_requested.connect(lambda problem: self._fix(problem, self.chat))
+        frame.panel_closed.connect(self.setFocus)
         self._set_up(frame)
         self.setLayout(column(frame))
         frame.show()
@@ -102,9 +103,9 @@ class Tab(QWidget):
         if not self._is_built:
             return {}
         always: Offer = {
-            Command.ATTACH: lambda: self._writing_in().pick_files(),
+            Command.ATTACH: lambda: self._go_to_composer().pick_files(),
             Command.SETTINGS: partial(self.frame.toggle_panel, self.chat),
-            Command.GO_TO_COMPOSER: self.setFocus,
+            Command.GO_TO_COMPOSER: self._go_to_composer,
         }
         return {**always, **({Command.STOP: self.stop} if self.busy else {}), **self._own_offer()}
 
@@ -114,7 +115,8 @@ class Tab(QWidget):
             self.changed.emit()
 
     def focusInEvent(self, _event: QFocusEvent) -> None:
-        self._writing_in().setFocus()
+        frame = self.frame
+        (frame.panel if frame.panel and frame.is_covered else self._writing_in()).setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _is_for_composer(event.mimeData()):
@@ -123,7 +125,7 @@ class Tab(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         if _is_for_composer(event.mimeData()):
             _accept_as_copy(event)
-            self._writing_in().editor.insertFromMimeData(event.mimeData())
+            self._go_to_composer().editor.insertFromMimeData(event.mimeData())
 
     @abstractmethod
     def _make_body(self) -> QWidget: ...
@@ -140,6 +142,11 @@ class Tab(QWidget):
 
     def _writing_in(self) -> Composer:
         return self.composer
+
+    def _go_to_composer(self) -> Composer:
+        self.frame.uncover()
+        self._writing_in().setFocus()
+        return self._writing_in()
 
     def _follow_busy(self) -> None:
         self.composer.set_busy(self.busy)

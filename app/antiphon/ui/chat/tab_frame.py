@@ -10,6 +10,7 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.command import SECTION_STARTS, Command, CommandAction, Offer
 from antiphon.ui.chat.composer import Composer
+from antiphon.ui.chat.context_meter import ContextMeter
 from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.footer import Footer
 from antiphon.ui.chat.settings_panel import SettingsPanel
@@ -34,9 +35,11 @@ class TabFrame(QWidget):
 
     submitted = Signal()
     stop_requested = Signal()
+    panel_closed = Signal()
     fix_requested = Signal(object)  # Problem
 
     composer: Composer
+    meter: ContextMeter
     settings_button: QToolButton
     menu_button: QToolButton
 
@@ -75,6 +78,8 @@ class TabFrame(QWidget):
         )
         self.composer.add_tool(self.settings_button)
         self.composer.add_tool(self.menu_button)
+        self.meter = ContextMeter(self.composer.gauge, self._theme)
+        self.composer.add_readout(self.meter)
         self.composer.fit_within(self.height())
         self.footer.add(self.composer)
         return self.composer
@@ -100,9 +105,17 @@ class TabFrame(QWidget):
         if panel := self.panel:
             self.panel = None
             self._share_width()
-            self.composer.setFocus()
+            self.panel_closed.emit()
             panel.hide()
             panel.deleteLater()
+
+    def uncover(self) -> None:
+        if self.is_covered:
+            self.close_panel()
+
+    @property
+    def is_covered(self) -> bool:
+        return self._main.isHidden()
 
     def minimumSizeHint(self) -> QSize:
         """Whatever is open in it, a tab does not push its neighbours aside."""

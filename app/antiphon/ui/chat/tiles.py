@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 class Tiles(QScrollArea):
     """Equal tiles in rows that are as even as they can be. It scrolls only up and down."""
 
-    def __init__(self, tile_width: int, spacing: int) -> None:
+    def __init__(self, tile_width: int, spacing: int, widest_tile: int = 100_000) -> None:
         super().__init__()
         self.tiles: list[QWidget] = []
         self.rows = 0
         self._tile_width = tile_width
+        self._widest_tile = widest_tile
         self._board = QWidget()
         self._grid = QGridLayout(self._board)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -56,4 +57,5 @@ class Tiles(QScrollArea):
             self._grid.setColumnStretch(index, int(index < columns))
         for index in range(self._grid.rowCount()):
             self._grid.setRowStretch(index, int(index < self.rows))
+        self._board.setMaximumWidth(max(1, columns) * self._widest_tile)
         self.updateGeometry()
