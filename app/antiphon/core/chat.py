@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from antiphon.core.errors import Problem
+from antiphon.core.picture import Picture
 from antiphon.core.sampling import Sampling
 
 
@@ -35,7 +36,9 @@ class StopReason(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Attachment:
     name: str
+    # Empty for a picture.
     text: str
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,13 +80,13 @@ def update(db: Database, number: int, changes: ChatChanges) -> None:
 
 def load(db: Database, condition: str, value: str) -> list[ChatRecord]:
     records = []
-    texts: dict[str, str] = {}
+    contents: attachment_rows.Contents = {}
     for number, *row in db.run(
         f"""SELECT number, {", ".join(_COLUMNS)} FROM chats
         WHERE {condition} AND deleted_by IS NULL ORDER BY number""",
         value,
     ):
-        attachments = attachment_rows.load(db, number, texts)
+        attachments = attachment_rows.load(db, number, contents)
         values = dict(zip(_COLUMNS, row, strict=True))
         values["settings"] = read_settings(values["settings"])
         values.update(pinned=bool(values["pinned"]), keep_warm=bool(values["keep_warm"]))

@@ -7,7 +7,7 @@ from antiphon.core.chat import Attachment, Chat, ChatGroup, ChatRecord, Message,
 
 VERSION = 1
 CHAT = "antiphon-chat"
-# In an archive, an attachment's text is a digest that names a file in `DOCUMENTS`.
+# In an archive, an attachment's text is the name of the file in `DOCUMENTS` that holds it.
 ARCHIVED_CHAT = "antiphon-archived-chat"
 PRESETS = "antiphon-presets"
 DOCUMENTS = "documents"
@@ -29,9 +29,9 @@ class PresetsFile:
     presets: tuple[Preset, ...]
 
 
-def with_attachment_texts(record: ChatRecord, swap: Callable[[str], str]) -> ChatRecord:
+def with_attachments(record: ChatRecord, swap: Callable[[Attachment], Attachment]) -> ChatRecord:
     def swapped(attachments: tuple[Attachment, ...]) -> tuple[Attachment, ...]:
-        return tuple(replace(each, text=swap(each.text)) for each in attachments)
+        return tuple(map(swap, attachments))
 
     return ChatRecord(
         replace(record.chat, draft_attachments=swapped(record.chat.draft_attachments)),

@@ -43,7 +43,12 @@ _FIRST = (
     )""",
     "CREATE INDEX messages_in_order ON messages (chat, created_at)",
     "CREATE INDEX messages_streaming ON messages (writer) WHERE writer IS NOT NULL",
-    "CREATE TABLE documents (digest TEXT PRIMARY KEY, text TEXT NOT NULL)",
+    """CREATE TABLE documents (
+        digest TEXT PRIMARY KEY,
+        text TEXT NOT NULL,
+        picture BLOB,
+        thumbnail BLOB
+    )""",
     # A row with no message belongs to the chat's draft.
     """CREATE TABLE attachments (
         chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,

@@ -52,7 +52,7 @@ def test_the_content_decides_not_the_name(tmp_path, name):
         ("a.pdf", b"", "is empty"),
         ("a.txt", b"\xef\xbb\xbf \r\n", "is empty"),
         ("a.txt", random.Random(0).randbytes(5000), "is a binary file"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is a binary file"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is damaged"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "is a binary file"),
         ("a.pdf", b"<html>Please sign in</html>", "not the kind of file"),
         ("a.pdf", (FILES / "report.pdf").read_bytes()[:900], "is damaged"),

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from antiphon.core.child import ChildDied, ChildProcess
 from antiphon.core.errors import AntiphonError
+from antiphon.core.picture_files import is_picture, read_picture
 from antiphon.core.progress import Stage, Watch
 from antiphon.storage.attachments import refusals
 from antiphon.storage.attachments.document import Document
 from antiphon.storage.user_files import reading
 
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _ZIP = b"PK\x03\x04"
 # Office's older container, which it still uses to wrap an encrypted file.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -18,13 +20,20 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 def read_document(path: Path, watch: Watch) -> Document:
     """Blocking, and safe on any thread. Raises AntiphonError."""
     watch.report(Stage.READING)
+    content = _content(path)
+    if is_picture(content) or path.suffix.lower() in _PICTURE_SUFFIXES:
+        return picture_document(path.name, content)
     try:
-        document = Document(path.name, tuple(_pages(path, _content(path), watch)))
+        document = Document(path.name, tuple(_pages(path, content, watch)))
     except (ChildDied, TimeoutError) as error:
         raise refusals.damaged(path.name) from error
     if len(document.blank_pages) == len(document.pages):
         raise refusals.empty(path.name)
     return document
+
+
+def picture_document(name: str, content: bytes) -> Document:
+    return Document(name, ("",), read_picture(content, name))
 
 
 def _content(path: Path) -> bytes:

@@ -12,7 +12,7 @@ def empty(name: str) -> AntiphonError:
 
 def binary(name: str) -> AntiphonError:
     return AntiphonError(
-        "{name} is a binary file, not text, PDF or DOCX.",
+        "{name} is a binary file, not text, PDF, DOCX, PNG, JPEG or WebP.",
         "Save or export it as one of those, and attach that.",
         name=name,
     )

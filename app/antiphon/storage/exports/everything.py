@@ -3,6 +3,7 @@
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from antiphon.core.chat import Attachment
 from antiphon.core.progress import Stage, Watch
 from antiphon.storage import own_format
 from antiphon.storage.attachment_rows import digest_of
@@ -18,11 +19,14 @@ def export_everything(store: ChatStore, target: Path, watch: Watch) -> int:
     with writing(target) as partial, ZipFile(partial, "w", ZIP_DEFLATED) as archive:
         written: set[str] = set()
 
-        def set_apart(text: str) -> str:
-            if (digest := digest_of(text)) not in written:
-                written.add(digest)
-                archive.writestr(f"{own_format.DOCUMENTS}/{digest}.txt", text)
-            return digest
+        def set_apart(attachment: Attachment) -> Attachment:
+            picture = attachment.picture
+            file_name = f"{digest_of(attachment)}.{picture.format if picture else 'txt'}"
+            if file_name not in written:
+                written.add(file_name)
+                content = picture.data if picture else attachment.text
+                archive.writestr(f"{own_format.DOCUMENTS}/{file_name}", content)
+            return Attachment(attachment.name, file_name)
 
         presets = tuple(store.presets())
         archive.writestr(
@@ -35,7 +39,7 @@ def export_everything(store: ChatStore, target: Path, watch: Watch) -> int:
             watch.report(Stage.WRITING, round(done / len(chat_ids), 2))
             if (record := store.load(chat_id)) is None:
                 continue
-            record = own_format.with_attachment_texts(record, set_apart)
+            record = own_format.with_attachments(record, set_apart)
             group = store.group(record.chat.group_id)
             file = own_format.ChatFile(
                 own_format.ARCHIVED_CHAT, own_format.VERSION, record.chat, group, record.messages

@@ -3,7 +3,7 @@
 import re
 
 from antiphon.core.chat import ChatRecord
-from antiphon.storage.exports.parts import parts_of, speaker_of, title_of
+from antiphon.storage.exports.parts import data_url, parts_of, speaker_of, title_of
 
 
 def chat_as_markdown(record: ChatRecord) -> str:
@@ -13,7 +13,9 @@ def chat_as_markdown(record: ChatRecord) -> str:
     for message in record.branch():
         blocks.append(heading(2, speaker_of(message)))
         for attachment in message.attachments:
-            blocks += [heading(3, f"Attached: {attachment.name}"), _fenced(attachment.text)]
+            picture = attachment.picture
+            shown = f"![]({data_url(picture)})" if picture else _fenced(attachment.text)
+            blocks += [heading(3, f"Attached: {attachment.name}"), shown]
         parts = parts_of(message)
         if parts.reasoning:
             lines = ["**Reasoning**", "", *parts.reasoning.splitlines()]

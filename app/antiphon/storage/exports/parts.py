@@ -1,11 +1,13 @@
 """What the exports that people read have in common."""
 
 import re
+from base64 import b64encode
 from collections.abc import Collection
 from pathlib import Path
 
 from antiphon.core.chat import Chat, Message, Role
 from antiphon.core.errors import AntiphonError
+from antiphon.core.picture import Picture
 from antiphon.core.reasoning import ReplyParts, split_reply
 
 
@@ -34,6 +36,10 @@ def parts_of(message: Message) -> ReplyParts:
     if message.role is Role.USER:
         return ReplyParts("", message.text)
     return split_reply(message.text, bool(message.reply and message.reply.starts_in_reasoning))
+
+
+def data_url(picture: Picture) -> str:
+    return f"data:image/{picture.format};base64,{b64encode(picture.data).decode()}"
 
 
 def file_stem(title: str) -> str:

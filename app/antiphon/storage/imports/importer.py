@@ -109,8 +109,8 @@ class _Import:
 
     def _read_own(self, item: dict[str, Any], documents: PurePosixPath) -> None:
         @lru_cache
-        def read_document(digest: str) -> str:
-            return self._source.require(documents / f"{digest}.txt").read().decode()
+        def read_document(file_name: str) -> bytes:
+            return self._source.require(documents / file_name).read()
 
         record, group = own.read_chat(item, read_document)
         if group and not self._store.group(group.id):

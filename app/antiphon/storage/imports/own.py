@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from string import Formatter
 from typing import Any
 
-from antiphon.core.chat import ChatGroup, ChatRecord, Message, Preset, StopReason
-from antiphon.core.errors import Problem
+from antiphon.core.chat import Attachment, ChatGroup, ChatRecord, Message, Preset, StopReason
+from antiphon.core.errors import AntiphonError, Problem
+from antiphon.core.picture_files import read_picture
 from antiphon.storage import own_format
 from antiphon.storage.codec import from_plain
 from antiphon.storage.tree import parents_first
@@ -16,7 +18,7 @@ _LAST_TIME = 32_503_680_000
 
 
 def read_chat(
-    value: dict[str, Any], read_document: Callable[[str], str]
+    value: dict[str, Any], read_document: Callable[[str], bytes]
 ) -> tuple[ChatRecord, ChatGroup | None]:
     file = from_plain(_known_version(value), own_format.ChatFile)
     chat, group = file.chat, file.group
@@ -27,9 +29,9 @@ def read_chat(
     if chat.leaf_id not in {message.id for message in messages}:
         chat = replace(chat, leaf_id=messages[-1].id if messages else None)
     record = ChatRecord(replace(chat, group_id=group.id if group else None), messages)
-    if file.format == own_format.ARCHIVED_CHAT:
-        record = own_format.with_attachment_texts(record, read_document)
-    return record, group
+    is_archived = file.format == own_format.ARCHIVED_CHAT
+    swap = partial(_unpacked, read_document) if is_archived else _checked_attachment
+    return own_format.with_attachments(record, cache(swap)), group
 
 
 def read_presets(value: dict[str, Any]) -> tuple[Preset, ...]:
@@ -40,6 +42,24 @@ def _known_version(value: dict[str, Any]) -> dict[str, Any]:
     if from_plain(value.get("version"), int) > own_format.VERSION:
         raise ValueError("it was exported by a newer version of Antiphon")
     return value
+
+
+def _unpacked(read_document: Callable[[str], bytes], attachment: Attachment) -> Attachment:
+    content = read_document(attachment.text)
+    if attachment.text.endswith(".txt"):
+        return Attachment(attachment.name, content.decode())
+    return _picture(attachment.name, content)
+
+
+def _checked_attachment(attachment: Attachment) -> Attachment:
+    return _picture(attachment.name, attachment.picture.data) if attachment.picture else attachment
+
+
+def _picture(name: str, content: bytes) -> Attachment:
+    try:
+        return Attachment(name, "", read_picture(content, name))
+    except AntiphonError as error:
+        raise ValueError("a picture is damaged or too large") from error
 
 
 def _checked(message: Message, chat_id: str) -> Message:

@@ -1,0 +1,36 @@
+"""A picture, as it is kept with a chat."""
+
+import hashlib
+from dataclasses import dataclass
+
+from antiphon.core.errors import AntiphonError, Fix
+
+PNG_START = b"\x89PNG\r\n\x1a\n"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Picture:
+    # PNG or JPEG: upright, opaque, and without metadata.
+    data: bytes
+    # PNG, small enough to unpack while drawing.
+    thumbnail: bytes
+
+    def __repr__(self) -> str:
+        return f"Picture({self.digest})"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def format(self) -> str:
+        return "png" if self.data.startswith(PNG_START) else "jpeg"
+
+
+def cannot_see(model_name: str) -> AntiphonError:
+    return AntiphonError(
+        "{name} cannot see pictures.",
+        "Choose a vision model that has its projector (mmproj) file, or remove the picture.",
+        Fix.CHOOSE_MODEL,
+        name=model_name,
+    )
