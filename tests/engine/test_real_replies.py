@@ -7,7 +7,6 @@ from antiphon.core.chat import StopReason
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.request import RequestState
 from antiphon.core.sampling import USUAL_SAMPLING, Sampling
-from antiphon.engine import grammars
 from antiphon.llama.binding import llama_cpp
 from tests.support.conversations import assistant, conversation, reply_of
 from tests.support.models import write_tiny_model
@@ -118,6 +117,17 @@ def test_a_schema_binds_the_reply_also_when_it_is_continued(rig):
     assert json.loads(cut.text + rest.text).keys() == properties.keys()
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_even_a_random_model_writes_valid_json_within_bounds(real_rig, tiny_model, seed):
+    members = {"n": {"type": "integer", "minimum": 3, "maximum": 7}, "path": {"enum": ["a\\b"]}}
+    members["text"] = {"type": "string", "maxLength": 20}
+    schema = json.dumps({"properties": members, "required": [*members]})
+    hot = replace(USUAL_SAMPLING, temperature=3.0, top_k=0, seed=seed)
+    sent = ask(real_rig(tiny_model("spm")), "Hi", base=hot, json_schema=schema, max_tokens=300)
+    answer = json.loads(sent.text)
+    assert 3 <= answer["n"] <= 7 and answer["path"] == "a\\b" and len(answer["text"]) <= 20
+
+
 def test_a_grammar_holds_where_top_k_leaves_no_legal_token(rig):
     grammar = 'root ::= "零" | "壹"'
     sent = ask(rig, QUESTIONS[0], base=USUAL_SAMPLING, top_k=1, grammar=grammar)
@@ -131,14 +141,13 @@ def test_a_grammar_holds_where_top_k_leaves_no_legal_token(rig):
         ({"grammar": "root ::= missing"}, "not valid GBNF"),
         ({"grammar": 'root ::= root "a"'}, "not valid GBNF"),
         ({"json_schema": "{"}, "schema cannot be used"),
-        ({"json_schema": '{"type": "string", "maxLength": 2000000000}'}, "schema"),
+        ({"json_schema": '{"$ref": "other.json"}'}, "outside the schema"),
         ({"json_schema": "{}", "grammar": 'root ::= "a"'}, "Both"),
         ({"temperature": float("nan")}, "between 0.0 and 5.0"),
         ({"repeat_penalty": 0.0}, "between 0.1 and 5.0"),
     ],
 )
-def test_bad_sampling_is_refused_before_sending(real_rig, tiny_model, monkeypatch, settings, cause):
-    monkeypatch.setattr(grammars, "SCHEMA_TIMEOUT_S", 3)
+def test_bad_sampling_is_refused_before_sending(real_rig, tiny_model, settings, cause):
     with pytest.raises(AntiphonError, match=cause) as refusal:
         ask(real_rig(tiny_model("spm")), "Hi", **settings)
     assert refusal.value.problem.fix is Fix.EDIT_SAMPLING

@@ -14,12 +14,12 @@ from antiphon.core.request import Conversation, Prompt
 from antiphon.core.sampling import USUAL_SAMPLING, Sampling, in_range
 from antiphon.engine import sizing
 from antiphon.engine.commands import AddModel
-from antiphon.engine.grammars import check_sampler
+from antiphon.engine.grammar.settings import check_sampler
 from antiphon.engine.prompts import PromptWriter
 from antiphon.engine.protocol.writer import ProtocolWriter
 from antiphon.engine.templates import ChatTemplate
 from antiphon.llama.binding import VERSION
-from antiphon.llama.context import SMALLEST_POOL, Context
+from antiphon.llama.context import BATCH_TOKENS, SMALLEST_POOL, Context
 from antiphon.llama.model import Model
 
 _SAMPLING_KEYS: dict[str, tuple[str, type]] = {
@@ -34,7 +34,7 @@ _SAMPLING_KEYS: dict[str, tuple[str, type]] = {
 
 @dataclass(frozen=True, slots=True)
 class OpenModel:
-    """Owns the weights and the template. The context goes to the engine, in `handover`."""
+    """Owns the weights, projector and template. The context goes to the engine, in `handover`."""
 
     info: ModelInfo
     options: LoadOptions
@@ -43,6 +43,7 @@ class OpenModel:
     handover: AddModel
     _model: Model
     _template: ChatTemplate
+    _sight: Sight | None
 
     def prepare(self, conversation: Conversation) -> Prompt:
         """Also makes a sampler, so that bad settings are refused before anything is saved."""
@@ -52,15 +53,19 @@ class OpenModel:
 
     def close(self) -> None:
         self._template.close()
+        if self._sight:
+            self._sight.close()
         self._model.close()
 
 
-def open_model(path: Path, options: LoadOptions, watch: Watch) -> OpenModel:
+def open_model(path: Path, options: LoadOptions, watch: Watch, projector: Path | None = None) -> OpenModel:
     with ExitStack() as on_failure:
         identity = file_identity(path)
         model = on_failure.enter_context(Model(path, options.gpu_layers, watch))
         watch.report(Stage.LOADING)
         machine, threads = sizing.Machine.now(), sizing.choose_threads(options)
+        if sight := _sight(projector, model, threads):
+            on_failure.callback(sight.close)
         context = on_failure.enter_context(_new_context(model, options, machine, threads))
         watch.check()
         vocabulary = model.vocabulary
@@ -80,10 +85,13 @@ def open_model(path: Path, options: LoadOptions, watch: Watch) -> OpenModel:
             gpu_layers=model.gpu_layers,
             sampling=_sampling_in(model).over(USUAL_SAMPLING),
             can_switch_thinking=template.can_switch_thinking,
+            projector=sight.path if sight else None,
         )
         # All that a saved state depends on. Pool size and ID count are no part of it.
+        identity += f" {sight.identity}" if sight else ""
         fingerprint = xxhash.xxh3_64_hexdigest(f"{identity} {VERSION} {context.layout}".encode())
-        prompts = PromptWriter(model, template, context.shape, options.past_trained_length)
+        encoder = Encoder(vocabulary, template, info.name, sight)
+        prompts = PromptWriter(model, encoder, context.shape, options.past_trained_length)
         opened = OpenModel(
             info,
             options,
@@ -92,10 +100,23 @@ def open_model(path: Path, options: LoadOptions, watch: Watch) -> OpenModel:
             AddModel(path, context, fingerprint, machine.state_budget_bytes),
             model,
             template,
+            sight,
         )
         watch.check()
         on_failure.pop_all()
     return opened
+
+
+def _sight(path: Path | None, model: Model, threads: int) -> Sight | None:
+    if path is None:
+        return None
+    from antiphon.llama.projector import Projector
+
+    projector = Projector(path, model, threads)
+    if projector.sees:
+        return Sight(projector, BATCH_TOKENS)
+    projector.close()
+    return None
 
 
 def _new_context(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from antiphon.core.chat import ChatSettings, Message, Role
+from antiphon.core.chat import Attachment, ChatSettings, Message, Role
 from antiphon.core.model import MemoryFamily, PoolShape
 from antiphon.core.reasoning import answer_opening, unclosed_reasoning
 from antiphon.core.request import ContextUse, Conversation, Prompt
@@ -11,7 +11,7 @@ from antiphon.engine import fitting
 from antiphon.engine.branching import branch_points
 from antiphon.engine.encoding import COUNTED_CHARACTERS, Encoded, Encoder
 from antiphon.engine.exchanges import Exchange, exchanges_of, without_first
-from antiphon.engine.grammars import grammar_for
+from antiphon.engine.grammar.settings import grammar_for
 from antiphon.engine.templates import ChatTemplate
 from antiphon.engine.tokens import common_length
 from antiphon.llama.model import Model
@@ -27,12 +27,12 @@ class _Fitted:
 
 class PromptWriter:
     def __init__(
-        self, model: Model, template: ChatTemplate, shape: PoolShape, past_trained: bool
+        self, model: Model, encoder: Encoder, shape: PoolShape, past_trained: bool
     ) -> None:
         self._model = model
         self._shape = shape
         self._past_trained = past_trained
-        self.encoder = Encoder(model.vocabulary, template)
+        self.encoder = encoder
 
     def prepare(self, conversation: Conversation) -> Prompt:
         settings, messages = conversation.settings, conversation.messages
@@ -59,20 +59,22 @@ class PromptWriter:
             starts_in_reasoning=closing is not None,
             reply_tokens=reply_tokens,
             grammar=grammar,
+            tiles=fitted.encoded.tiles,
         )
 
     def prepare_ahead(self, conversation: Conversation) -> Prompt | None:
         """As much of the next prompt as further typing is unlikely to change."""
         settings = conversation.settings
         fitted = self._fit(settings, conversation.messages, 0)
-        if fitted.tokens > self._room:
+        if fitted.encoded is None or fitted.tokens > self._room:
             return None
         draft = fitted.exchanges[-1].question
         whole_words = draft[: max(draft.rfind(" "), draft.rfind("\n"), len(draft) - 24, 0)]
         tokens = self._tokens_through(settings, fitted.exchanges, whole_words.rstrip())
         points = self._branch_points(settings, fitted.exchanges, tokens)
         identity = self._model.vocabulary.identity
-        return Prompt(self._model.path, identity, tuple(tokens), points) if tokens else None
+        prompt = Prompt(self._model.path, identity, tuple(tokens), points, tiles=fitted.encoded.tiles)
+        return prompt if tokens else None
 
     def measure(self, conversation: Conversation) -> ContextUse:
         fitted = self._fit(conversation.settings, conversation.messages, 0)
@@ -81,13 +83,22 @@ class PromptWriter:
     def count_tokens(self, text: str) -> int:
         return self.encoder.count_tokens(text)
 
+    def count_attachment(self, attachment: Attachment) -> int:
+        if attachment.picture:
+            return len(self.encoder.see(attachment.picture).tokens)
+        return self.count_tokens(attachment.text)
+
+    def _size(self, exchange: Exchange) -> int:
+        cells = sum(len(self.encoder.see(picture).tokens) for picture in exchange.pictures)
+        return cells + self.count_tokens(exchange.question) + self.count_tokens(exchange.answer)
+
     @property
     def _room(self) -> int:
         return self._shape.chat_tokens - fitting.LEAST_REPLY_TOKENS
 
     def _fit(self, settings: ChatSettings, messages: Sequence[Message], extra: int) -> _Fitted:
         exchanges, limit = exchanges_of(messages), self._shape.chat_tokens
-        sizes = [self.count_tokens(e.question) + self.count_tokens(e.answer) for e in exchanges]
+        sizes = list(map(self._size, exchanges))
         files = (file.text for exchange in exchanges for file in exchange.attachments)
         pinned = extra + sum(map(self.count_tokens, (settings.system_prompt, *files)))
         if pinned + sizes[-1] > max(2 * limit, COUNTED_CHARACTERS // 10):

@@ -11,7 +11,7 @@ from antiphon.core.errors import AntiphonError
 from antiphon.core.progress import Watch
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
-from antiphon.engine.grammars import check_sampler
+from antiphon.engine.grammar.settings import check_sampler
 from antiphon.engine.protocol import formats
 from antiphon.engine.protocol.choice import grammar_of
 from antiphon.engine.protocol.messages import ChatRequest, Tool, ToolChoice

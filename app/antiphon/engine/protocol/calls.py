@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from antiphon.engine.grammar.notations import GEMMA
+from antiphon.engine.grammar.schemas import types_of
 from antiphon.engine.protocol.messages import Tool, ToolCall
-from antiphon.engine.protocol.notations import GEMMA
 from antiphon.engine.protocol.reader import Reader, Reading
-from antiphon.engine.protocol.schemas import types_of
 
 Tools = Mapping[str, Tool]
 

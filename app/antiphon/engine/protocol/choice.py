@@ -5,15 +5,12 @@ from collections.abc import Sequence
 
 from antiphon.core.errors import AntiphonError
 from antiphon.core.reasoning import HARMONY_ANSWER
-from antiphon.engine.grammars import grammar_for
-from antiphon.engine.protocol.argument_rules import ArgumentRules
+from antiphon.engine.grammar.gbnf import literal
+from antiphon.engine.grammar.rules import UNSOUND, SchemaRules
+from antiphon.engine.grammar.settings import grammar_for
 from antiphon.engine.protocol.calls import TOOL_NAME
 from antiphon.engine.protocol.formats import HARMONY, ToolFormat
-from antiphon.engine.protocol.gbnf import literal
 from antiphon.engine.protocol.messages import ChatRequest, Tool, ToolChoice
-
-# What comes of reading a schema that is not one.
-_UNSOUND = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 
 
 def offered_tools(request: ChatRequest) -> tuple[Tool, ...]:
@@ -63,10 +60,10 @@ def _call_rules(tools: Sequence[Tool], form: ToolFormat) -> tuple[list[str], lis
     ways, rules = [], list[str]()
     before, after = form.frame
     for number, tool in enumerate(tools):
-        writer = ArgumentRules(f"tool--{number}", tool.parameters)
+        writer = SchemaRules(f"tool--{number}", tool.parameters)
         try:
             arguments = writer.arguments(form.notation)
-        except _UNSOUND as error:
+        except UNSOUND as error:
             raise AntiphonError(
                 "The parameters of the tool {name} cannot be enforced: {reason}.",
                 "Correct its JSON schema.",
@@ -74,5 +71,5 @@ def _call_rules(tools: Sequence[Tool], form: ToolFormat) -> tuple[list[str], lis
                 reason=str(error)[:200],
             ) from None
         ways.append(f"{literal(before.replace('NAME', tool.name))} {arguments} {literal(after)}")
-        rules += (f"{name} ::= {body}" for name, body in writer.rules.items())
+        rules += writer.lines
     return ways, rules

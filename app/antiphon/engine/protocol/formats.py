@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from antiphon.engine.grammar.notations import GEMMA, JSON, XML, Notation
 from antiphon.engine.protocol import calls
 from antiphon.engine.protocol.messages import ToolCall
-from antiphon.engine.protocol.notations import GEMMA, JSON, XML, Notation
 from antiphon.engine.protocol.reader import Reader, Reading
 
 

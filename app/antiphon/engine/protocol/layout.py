@@ -9,7 +9,7 @@ from antiphon.engine.marks import Marks
 from antiphon.engine.protocol.formats import FORMATS, ToolFormat
 from antiphon.engine.protocol.messages import ChatMessage, Speaker, Tool, ToolCall
 from antiphon.engine.protocol.turns import as_user, in_turns, with_calls_for
-from antiphon.engine.protocol.variables import marked, variables_of
+from antiphon.engine.protocol.variables import marked, variables_of, with_marked_pictures
 from antiphon.engine.templates import ChatTemplate
 
 _PROBE_SCHEMA = {"type": "object", "properties": {"key": {"type": "string", "description": "Key"}}}
@@ -45,6 +45,7 @@ class Layout:
         marks: Marks,
     ) -> str:
         self._template.check()
+        messages = [with_marked_pictures(message, marks) for message in messages]
         if any(message.tool_calls or message.role is Speaker.TOOL for message in messages):
             messages = with_calls_for(messages, self.tool_format())
             if messages[-1].role is Speaker.TOOL and not self._keeps_system_after_results:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+from antiphon.core.picture import Picture
 from antiphon.core.sampling import Sampling
 
 
@@ -41,14 +42,14 @@ class ToolCall:
 @dataclass(frozen=True, slots=True)
 class ChatMessage:
     role: Speaker
-    parts: tuple[str, ...] = ()
+    parts: tuple[str | Picture, ...] = ()
     reasoning: str = ""
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str = ""
 
     @property
     def text(self) -> str:
-        return "\n".join(self.parts)
+        return "\n".join(part for part in self.parts if isinstance(part, str))
 
 
 @dataclass(frozen=True, slots=True)

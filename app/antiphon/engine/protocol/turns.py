@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import xxhash
 
+from antiphon.core.picture import Picture
 from antiphon.engine.protocol.formats import ToolFormat
 from antiphon.engine.protocol.messages import ChatMessage, Speaker, ToolCall
 
@@ -42,7 +43,7 @@ def as_user(message: ChatMessage) -> ChatMessage:
     return replace(message, role=Speaker.USER) if message.role in _SYSTEM else message
 
 
-def _joined(group: Sequence[ChatMessage]) -> tuple[str, ...]:
+def _joined(group: Sequence[ChatMessage]) -> tuple[str | Picture, ...]:
     """The empty parts make a blank line between messages."""
     return tuple(part for message in group for part in ("", *message.parts))[1:]
 

@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from antiphon.core.errors import AntiphonError
+from antiphon.core.picture import Picture
 from antiphon.engine.marks import Marks
 from antiphon.engine.protocol.messages import ChatMessage, Speaker, Tool, ToolCall
 
@@ -15,6 +18,17 @@ def texts_in(messages: Sequence[ChatMessage], tools: Sequence[Tool]) -> list[str
     for call in (call for message in messages for call in message.tool_calls):
         texts += call.id, call.name, json.dumps(arguments_of(call), ensure_ascii=False)
     return texts + [json.dumps(_declared(tool), ensure_ascii=False) for tool in tools]
+
+
+def with_marked_pictures(message: ChatMessage, marks: Marks) -> ChatMessage:
+    """Line breaks come between parts of text, but not around a picture."""
+    if all(isinstance(part, str) for part in message.parts):
+        return message
+    runs = []
+    for is_text, parts in groupby(message.parts, lambda part: isinstance(part, str)):
+        texts = (marks.picture(part) if isinstance(part, Picture) else part for part in parts)
+        runs.append(("\n" if is_text else "").join(texts))
+    return replace(message, parts=("".join(runs),))
 
 
 def variables_of(

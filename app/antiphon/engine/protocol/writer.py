@@ -11,7 +11,7 @@ from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
 from antiphon.engine.branching import branch_points
 from antiphon.engine.encoding import Encoder
-from antiphon.engine.grammars import check_sampler, grammar_for
+from antiphon.engine.grammar.settings import check_sampler, grammar_for
 from antiphon.engine.marks import Marks
 from antiphon.engine.protocol import choice
 from antiphon.engine.protocol.formats import HARMONY
@@ -55,6 +55,7 @@ class ProtocolWriter:
         thinking = False if grammar or begun else request.thinking
         render = partial(self._layout.render, tools=tools, thinking=thinking, marks=marks)
         rendered = render(messages)
+        marks.check_pictures(rendered)
 
         carried = self._recall.carry_on(request, tools, thinking, rendered, marks)
         if carried is None or len(carried.tokens) > self._room:
@@ -69,6 +70,7 @@ class ProtocolWriter:
             branch_points=self._branch_points(tokens, messages, rendered, render, marks),
             starts_in_reasoning=not opening and unclosed_reasoning(rendered) is not None,
             reply_tokens=tuple(reply_tokens),
+            tiles=marks.tiles,
         )
         check_sampler(self._model, request.sampling.over(self._info.sampling), prompt)
         asked = Asked.of(request, tools, rendered + opening, replace(carried, tokens=tokens))

@@ -1,17 +1,14 @@
 """The grammar that a tab's settings ask for."""
 
+import json
 from dataclasses import replace
-from functools import lru_cache
 
-from antiphon.core.child import ChildDied, ChildProcess
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
+from antiphon.engine.grammar.rules import UNSOUND, SchemaRules
 from antiphon.llama.model import Model
 from antiphon.llama.sampler import Sampler
-from antiphon.llama.schema import schema_to_grammar
-
-SCHEMA_TIMEOUT_S = 10.0
 
 
 def grammar_for(sampling: Sampling) -> str:
@@ -28,14 +25,14 @@ def check_sampler(model: Model, sampling: Sampling, prompt: Prompt) -> None:
     Sampler(model, replace(sampling, seed=sampling.seed or 0), prompt).close()
 
 
-@lru_cache(maxsize=32)
 def _from_schema(schema: str) -> str:
     try:
-        with ChildProcess() as child:
-            return child.call(schema_to_grammar, schema, timeout_s=SCHEMA_TIMEOUT_S)
-    except (TimeoutError, ChildDied):
+        rules = SchemaRules("answer", json.loads(schema))
+        return "\n".join([f"root ::= {rules.answer()}", *rules.lines])
+    except UNSOUND as error:
         raise AntiphonError(
-            "The JSON schema is too large to turn into a grammar.",
-            "Lower its length and item limits.",
+            "The JSON schema cannot be used: {reason}.",
+            "Correct it, or clear it.",
             Fix.EDIT_SAMPLING,
+            reason=str(error)[:200],
         ) from None

@@ -1,13 +1,16 @@
-"""GBNF for a tool's arguments. llama.cpp's converter writes only JSON, and ignores bounds."""
+"""GBNF for a JSON schema. llama.cpp's converter writes only JSON, and ignores bounds."""
 
 import json
 from collections.abc import Iterable
 from typing import Any
 
-from antiphon.engine.protocol import gbnf
-from antiphon.engine.protocol.gbnf import literal
-from antiphon.engine.protocol.notations import Notation
-from antiphon.engine.protocol.schemas import Schema, referred
+from antiphon.engine.grammar import gbnf
+from antiphon.engine.grammar.gbnf import literal
+from antiphon.engine.grammar.notations import JSON, Notation
+from antiphon.engine.grammar.schemas import Schema, referred
+
+# What comes of reading a schema that is not one.
+UNSOUND = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 
 # References can make a short schema unfold without end.
 _MOST_STEPS = 50_000
@@ -22,15 +25,22 @@ _FORMATS = {
 }
 
 
-class ArgumentRules:
-    """The rules for one tool. Their names all start with `name`."""
+class SchemaRules:
+    """The rules for one schema. Their names all start with `name`."""
 
     def __init__(self, name: str, root: Schema) -> None:
-        self.rules: dict[str, str] = {}
+        self._rules: dict[str, str] = {}
         self._name = name
         self._root = root
         self._steps = 0
         self._shared: dict[tuple[str, Notation], str] = {}
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{name} ::= {body}" for name, body in self._rules.items()]
+
+    def answer(self) -> str:
+        return self._value(self._root, JSON)
 
     def arguments(self, notation: Notation) -> str:
         schema = self._merged(self._root)
@@ -82,7 +92,8 @@ class ArgumentRules:
         first = rest = '""'
         if others is not False and not properties:
             value = self._value(others, notation)
-            member = self._rule(f"{before} [0-9A-Za-z_-]+ {between} {value} {after}")
+            key = f"({JSON.character})" if notation is JSON else "[0-9A-Za-z_-]"
+            member = self._rule(f"{before} {key}+ {between} {value} {after}")
             first = f"({member} ({comma} {member})*)?"
         for key, each in reversed(properties.items()):
             name = literal(notation.escape(key))
@@ -142,7 +153,7 @@ class ArgumentRules:
         """Named before it is written, since it may hold itself."""
         if (key, notation) not in self._shared:
             name = self._shared[key, notation] = self._rule("")
-            self.rules[name] = self._value(schema, notation)
+            self._rules[name] = self._value(schema, notation)
         return self._shared[key, notation]
 
     def _either(self, alternatives: Iterable[str]) -> str:
@@ -152,8 +163,8 @@ class ArgumentRules:
 
     def _rule(self, body: str) -> str:
         self._spend()
-        name = f"{self._name}-{len(self.rules)}"
-        self.rules[name] = body
+        name = f"{self._name}-{len(self._rules)}"
+        self._rules[name] = body
         return name
 
     def _spend(self) -> None:

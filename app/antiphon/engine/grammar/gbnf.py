@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from antiphon.engine.protocol.schemas import Schema
+from antiphon.engine.grammar.schemas import Schema
 
 # llama.cpp refuses counts not far above this.
 _LARGEST_COUNT = 1000

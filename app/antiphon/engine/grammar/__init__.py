@@ -1,0 +1,1 @@
+"""GBNF grammars from JSON schemas, for answers and for tool calls."""
