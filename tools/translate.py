@@ -1,10 +1,7 @@
-"""Brings the Chinese translation up to date with the source, and compiles it.
+"""Brings the Chinese translation up to date with the source, and compiles it for Qt.
 
-    python tools/translate.py              prints the strings that have no translation, as JSON
-    python tools/translate.py FILE.json    first takes translations from that JSON, filled in
-
-The catalogue is Qt's own format, so Qt Linguist can edit it too. Qt's lupdate cannot make it,
-since it would miss the patterns of AntiphonError and Problem.
+New strings are added to the catalogue with an empty translation. Fill those in and run it again.
+Qt's lupdate cannot extract them, since it would miss the patterns of AntiphonError and Problem.
 """
 
 import ast
@@ -13,13 +10,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
-CATALOGUE = ROOT / "resources" / "translations" / "antiphon_zh_CN.ts"
+CATALOGUE = ROOT / "resources" / "translations" / "antiphon_zh_CN.json"
 PROBLEM_CONTEXT = "Problem"
 
 # A context, and the English text.
@@ -34,27 +31,26 @@ def source_strings(folder: Path = ROOT / "app") -> set[Key]:
     }
 
 
-def read_catalogue() -> dict[Key, str]:
-    return {
-        (context.findtext("name", ""), message.findtext("source", "")): translation
-        for context in ElementTree.parse(CATALOGUE).iter("context")
-        for message in context.iter("message")
-        if (translation := message.findtext("translation"))
-    }
+def read_catalogue() -> dict[str, str]:
+    return json.loads(CATALOGUE.read_bytes())
 
 
-def write_catalogue(translations: Mapping[Key, str]) -> None:
-    root = ElementTree.Element("TS", version="2.1", language="zh_CN", sourcelanguage="en")
-    for name, keys in groupby(sorted(translations), lambda key: key[0]):
-        context = ElementTree.SubElement(root, "context")
-        ElementTree.SubElement(context, "name").text = name
-        for key in keys:
+def compile_catalogue(keys: Iterable[Key], translations: Mapping[str, str]) -> None:
+    root = ElementTree.Element("TS", version="2.1", language="zh_CN")
+    for name, text in sorted(keys):
+        if translations[text]:
+            context = ElementTree.SubElement(root, "context")
+            ElementTree.SubElement(context, "name").text = name
             message = ElementTree.SubElement(context, "message")
-            ElementTree.SubElement(message, "source").text = key[1]
-            state = {} if translations[key] else {"type": "unfinished"}
-            ElementTree.SubElement(message, "translation", state).text = translations[key]
-    ElementTree.indent(root)
-    CATALOGUE.write_bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
+            ElementTree.SubElement(message, "source").text = text
+            ElementTree.SubElement(message, "translation").text = translations[text]
+    lrelease = shutil.which("pyside6-lrelease", path=sysconfig.get_path("scripts"))
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "catalogue.ts")
+        source.write_bytes(ElementTree.tostring(root, "utf-8"))
+        subprocess.run(
+            [lrelease, "-silent", source, "-qm", CATALOGUE.with_suffix(".qm")], check=True
+        )
 
 
 def _strings_under(node: ast.AST, enclosing_class: str) -> Iterator[Key]:
@@ -93,23 +89,17 @@ def _literals(node: ast.expr) -> list[str]:
     return []
 
 
-def main(filled_in: list[str]) -> int:
-    known = read_catalogue() if CATALOGUE.exists() else {}
-    by_text = {text: translation for (_, text), translation in known.items()}
-    given = {}
-    for name in filled_in:
-        given |= json.loads(Path(name).read_bytes())
-    translations = {
-        key: given.get(key[1]) or known.get(key) or by_text.get(key[1], "")
-        for key in source_strings()
-    }
-    write_catalogue(translations)
-    lrelease = shutil.which("pyside6-lrelease", path=sysconfig.get_path("scripts"))
-    subprocess.run([lrelease, "-silent", CATALOGUE], check=True)
-    missing = {text: "" for (_, text), done in sorted(translations.items()) if not done}
-    print(json.dumps(missing, indent=0))
+def main() -> int:
+    keys, known = source_strings(), read_catalogue()
+    translations = {text: known.get(text, "") for _, text in keys}
+    # Those still to do come first.
+    ordered = dict(sorted(translations.items(), key=lambda pair: (bool(pair[1]), pair[0])))
+    CATALOGUE.write_bytes(json.dumps(ordered, ensure_ascii=False, indent=2).encode() + b"\n")
+    compile_catalogue(keys, translations)
+    missing = list(translations.values()).count("")
+    print(f"{missing} of {len(translations)} strings have no translation in {CATALOGUE.name}.")
     return 1 if missing else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

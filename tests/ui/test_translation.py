@@ -15,21 +15,20 @@ def placeholders(pattern):
 
 
 def test_every_string_has_a_chinese_translation():
-    assert source_strings() - read_catalogue().keys() == set(), REMEDY
+    catalogue = read_catalogue()
+    assert {text for _, text in source_strings() if not catalogue.get(text)} == set(), REMEDY
 
 
 def test_translations_keep_their_placeholders():
-    catalogue = read_catalogue().items()
-    assert [
-        text for (_, text), chinese in catalogue if placeholders(text) != placeholders(chinese)
-    ] == []
+    for text, chinese in read_catalogue().items():
+        assert not chinese or placeholders(chinese) == placeholders(text), text
 
 
 def test_the_compiled_catalogue_is_up_to_date(qapp):
-    translator = QTranslator()
+    translator, catalogue = QTranslator(), read_catalogue()
     assert translator.load(str(CATALOGUE.with_suffix(".qm")))
-    catalogue = read_catalogue()
-    assert {key: translator.translate(*key) for key in catalogue} == catalogue, REMEDY
+    for context, text in source_strings():
+        assert translator.translate(context, text) == catalogue.get(text, ""), REMEDY
 
 
 def test_each_kind_of_string_is_found(tmp_path):

@@ -1,6 +1,7 @@
 import sys
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAction, QHelpEvent, QShortcut, QTextDocumentFragment
 from PySide6.QtWidgets import (
@@ -12,8 +13,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from antiphon.core.errors import AntiphonError
 from antiphon.core.settings import Appearance, Language
 from antiphon.ui.colors import DARK, LIGHT
+from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.settings_dialog import SettingsDialog
 
 
@@ -144,3 +147,21 @@ def test_qt_calls_keep_their_references_to_none(qapp):
     for _ in range(500):
         label.clear()
     assert sys.getrefcount(None) > before - 100
+
+
+def test_a_database_that_cannot_be_used_is_explained_and_left_alone(unstarted_app, folders):
+    app, database = unstarted_app, folders.data / "chats.sqlite"
+    database.write_bytes(b"Not a database. " * 100)
+    with pytest.raises(AntiphonError) as refusal:
+        app.start()
+    app.explain_failure(refusal.value.problem)
+    dialog = app.dialog(FormDialog)
+    assert "is damaged" in dialog.findChild(QLabel).text()
+    app.press("Return")
+    assert app.quit_requested.is_set()
+    app.quit()
+    assert database.read_bytes() == b"Not a database. " * 100
+
+
+def test_the_first_screen_starts_on_its_main_button(app):
+    assert app.window.welcome.starter_button.hasFocus()

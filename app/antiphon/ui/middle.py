@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QVBoxLayout, QWidget
 
 from antiphon.ui.theme import set_role
@@ -30,7 +31,10 @@ class Middle(QFrame):
         column.addLayout(self._pages, 1)
         self._above.setSpacing(_MARGIN)
         workspace.tabs_changed.connect(self._turn_page)
-        welcome.setFocus()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        if not self._workspace.docks:
+            self._welcome.setFocus()
 
     def eventFilter(self, _banner: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):

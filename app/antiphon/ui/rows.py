@@ -129,6 +129,9 @@ class _RowPainter(QStyledItemDelegate):
             QToolTip.showText(event.globalPos(), plain_tooltip(text), view)
         return True
 
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, _: Index) -> None:
+        editor.setGeometry(option.rect)
+
     def setModelData(self, editor: QWidget, _model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit) and (title := editor.text().strip()):
             self._view.renamed.emit(self._view.rows[index.row()], title)

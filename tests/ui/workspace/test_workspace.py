@@ -195,3 +195,10 @@ def test_any_order_of_opening_moving_and_closing_leaves_every_tab_working(app):
         assert sorted(tab.key for tab in tabs) == sorted(app.workspace.docks)
         assert not tabs or app.tab.composer.editor.hasFocus()
         assert all(tab.view.transcript.shown_text() == "" for tab in tabs if tab.isVisible())
+
+
+def test_a_new_tab_fills_its_pane(app):
+    app.press("Ctrl+N")
+    app.qtbot.wait(20)
+    assert app.tab.frame.size() == app.tab.size()
+    assert app.tab.width() == app.workspace.width()
