@@ -45,8 +45,8 @@ def fake_rig(folders, closing):
 def real_rig(folders, closing):
     """The rig's `opened` is the loaded model. `wrap` can put something around its context."""
 
-    def make(path, wrap=lambda context: context, pool_cells=2048, **options):
-        opened = open_model(path, LoadOptions(pool_cells=pool_cells, **options), Watch())
+    def make(path, wrap=lambda context: context, pool_cells=2048, projector=None, **options):
+        opened = open_model(path, LoadOptions(pool_cells=pool_cells, **options), Watch(), projector)
         closing.callback(opened.close)
         handover = opened.handover
         backend = wrap(handover.backend)

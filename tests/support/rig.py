@@ -107,6 +107,7 @@ class Rig:
             self.cache.flush()
             for pool in self.engine.pools.values():
                 wait([job.restore for job in pool.roster.jobs if job.restore])
+                wait([job.tiles.encoding for job in pool.roster.jobs if job.tiles.encoding])
                 pool.memory.ledger.audit()
         return wait_s
 

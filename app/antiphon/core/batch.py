@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from antiphon.core.tiles import Embeddings
+
 # The most guessed tokens in one decode call.
 DRAFT_ROWS = 64
 
@@ -17,6 +19,18 @@ class Run:
     tokens: Sequence[int]
     # How many of its last tokens get logits: more than one to check a draft.
     logit_rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class TileRun:
+    """Some cells of a picture's tile, which take a decode call to themselves."""
+
+    sequence_id: int
+    # Of the tile's first cell, even if the run starts later.
+    position: int
+    embeddings: Embeddings
+    start: int
+    end: int
 
 
 class DecodeResult(Enum):

@@ -30,6 +30,9 @@ class LoadOptions:
     past_trained_length: bool = False
     # Jinja source that replaces the model's own.
     chat_template: str | None = None
+    # Whether a vision model's projector is loaded, and which. None is the one paired with it.
+    pictures: bool = True
+    projector: Path | None = None
 
     def check(self) -> None:
         if values := _outside(self.pool_cells, POOL_CELLS_RANGE):
@@ -92,3 +95,5 @@ class ModelInfo:
     # Complete: the model file's values over the usual ones.
     sampling: Sampling
     can_switch_thinking: bool
+    # Set if the model can see pictures.
+    projector: Path | None = None

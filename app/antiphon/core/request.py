@@ -6,6 +6,7 @@ from pathlib import Path
 
 from antiphon.core.chat import ChatSettings, Message
 from antiphon.core.sampling import Sampling
+from antiphon.core.tiles import Tile
 
 
 class RequestState(StrEnum):
@@ -25,6 +26,7 @@ class WaitReason(StrEnum):
     # Another tab is computing the prefix that this one will share.
     SHARED_PREFIX = auto()
     RESTORING = auto()
+    ENCODING_PICTURE = auto()
 
 
 class Priority(IntEnum):
@@ -48,7 +50,7 @@ class Prompt:
 
     model: Path
     tokenizer_id: str
-    # Plain integers, so that a picture can stand in the list as its negated hash.
+    # A picture's cells are negative numbers, which `tiles` explains.
     tokens: tuple[int, ...]
     # Where later prompts are likely to branch off: the places worth a checkpoint.
     branch_points: tuple[int, ...] = ()
@@ -58,6 +60,11 @@ class Prompt:
     reply_tokens: tuple[int, ...] = ()
     # GBNF that the reply must follow: the tab's own, or made from its JSON schema.
     grammar: str = ""
+    tiles: tuple[Tile, ...] = ()
+
+    @property
+    def text_tokens(self) -> tuple[int, ...]:
+        return tuple(token for token in self.tokens if token >= 0) if self.tiles else self.tokens
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from antiphon.core.batch import DecodeResult, Run
+from antiphon.core.batch import DecodeResult, Run, TileRun
 from antiphon.core.model import PoolShape
 from antiphon.core.report import TokenOdds
 from antiphon.core.request import Prompt
@@ -27,6 +27,8 @@ class Backend(Protocol):
     def knows(self, tokens: Sequence[int]) -> bool: ...
 
     def decode(self, runs: Sequence[Run]) -> DecodeResult: ...
+
+    def decode_tile(self, run: TileRun) -> DecodeResult: ...
 
     def new_sampler(self, sampling: Sampling, prompt: Prompt) -> SamplerState: ...
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run
+from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
 from antiphon.core.report import DecodeStep, StepShare
 from antiphon.engine.backend import Backend
 from antiphon.engine.drafts import Drafter
@@ -28,6 +28,8 @@ class Decoder:
 
     def plan(self, streaming: list[W], prefilling: list[W], most_tokens: int) -> Plan[W]:
         rows = min(most_tokens, self._memory.shape.batch_tokens) - len(streaming)
+        for work in prefilling:
+            work.tiles.move_to(work.computed)
         return plan_step(
             streaming,
             prefilling,
@@ -55,7 +57,8 @@ class Decoder:
             _share(work, count, len(drafts.get(work, []))) for work, count in plan.tokens.items()
         )
         started_at = self._clock()
-        result = self._backend.decode(runs)
+        tile = _tile_run(plan)
+        result = self._backend.decode_tile(tile) if tile else self._backend.decode(runs)
         step = DecodeStep(self._model, started_at, self._clock() - started_at, shares)
         if result is DecodeResult.DONE:
             self._learn(runs, step)
@@ -82,9 +85,18 @@ class Decoder:
 
 
 def _run(work: Work, count: int, draft: list[int]) -> Run:
-    start, end = work.computed, work.computed + count
+    slot, start, end = work.leased, work.computed, work.computed + count
     logit_rows = 1 + len(draft) if end > work.reuse_limit else 0
-    return Run(work.leased.id, start, work.tokens[start:end] + draft, logit_rows)
+    return Run(slot.id, slot.position(start), work.tokens[start:end] + draft, logit_rows)
+
+
+def _tile_run(plan: Plan[W]) -> TileRun | None:
+    work, count = next(iter(plan.tokens.items()))
+    if not ((found := work.tiles.at(work.computed)) and (embeddings := work.tiles.embeddings)):
+        return None
+    slot, start = work.leased, found[1]
+    done = work.computed - start
+    return TileRun(slot.id, slot.position(start), embeddings, done, done + count)
 
 
 def _share(work: Work, count: int, drafted: int) -> StepShare:

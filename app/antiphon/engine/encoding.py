@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from antiphon.core.chat import ChatSettings, Reply
+from antiphon.core.picture import Picture, cannot_see
+from antiphon.core.tiles import Tile
 from antiphon.engine.exchanges import Exchange
 from antiphon.engine.marks import Marks, structure_pattern
+from antiphon.engine.sight import Seen, Sight
 from antiphon.engine.templates import ChatTemplate, Turn
 from antiphon.llama.vocabulary import Vocabulary
 
@@ -19,17 +22,27 @@ _SAMPLES = 50
 class Encoded:
     tokens: list[int]
     text: str
+    tiles: tuple[Tile, ...]
 
 
 class Encoder:
-    def __init__(self, vocabulary: Vocabulary, template: ChatTemplate) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, template: ChatTemplate, model_name: str, sight: Sight | None
+    ) -> None:
+        self._model_name = model_name
+        self._sight = sight
         self.vocabulary = vocabulary
         self.template = template
         self._structure = structure_pattern(vocabulary, template.source)
         self._count_again = lru_cache(maxsize=8192)(self._count)
 
     def marks(self, texts: Iterable[str]) -> Marks:
-        return Marks(self.vocabulary, self._structure, texts)
+        return Marks(self.vocabulary, self._structure, texts, self.see)
+
+    def see(self, picture: Picture) -> Seen:
+        if self._sight is None:
+            raise cannot_see(self._model_name)
+        return self._sight.see(picture)
 
     def encode(self, settings: ChatSettings, exchanges: Sequence[Exchange]) -> Encoded:
         """The last exchange has no answer yet."""
@@ -38,10 +51,12 @@ class Encoder:
         turns: list[Turn] = []
         for exchange in exchanges:
             answer = marks.reply(exchange.answer, self.own_tokens(exchange.reply, exchange.answer))
-            turns += ("user", marks.text(exchange.user_text)), ("assistant", answer)
+            pictures = "".join(map(marks.picture, exchange.pictures))
+            turns += ("user", pictures + marks.text(exchange.user_text)), ("assistant", answer)
         system_prompt = marks.text(settings.system_prompt)
         rendered = self.template.render(system_prompt, turns[:-1], settings.thinking)
-        return Encoded(marks.prompt_tokens(rendered), marks.unmarked(rendered))
+        marks.check_pictures(rendered)
+        return Encoded(marks.prompt_tokens(rendered), marks.unmarked(rendered), marks.tiles)
 
     def plain_tokens(self, text: str) -> list[int]:
         marks = self.marks([text])

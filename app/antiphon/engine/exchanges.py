@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from antiphon.core.chat import Attachment, Message, Reply, Role
+from antiphon.core.picture import Picture
 from antiphon.core.reasoning import split_reply
 
 
@@ -17,6 +18,8 @@ class Exchange:
     answer: str = ""
     # Set if the answer is one reply exactly as generated, so that its tokens can be reused.
     reply: Reply | None = None
+    # They come before all of the user's text, and are dropped with it.
+    pictures: tuple[Picture, ...] = ()
 
     @property
     def user_text(self) -> str:
@@ -34,8 +37,13 @@ def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
             exchanges.append(Exchange(index))
         last = exchanges[-1]
         if is_user:
-            files = last.attachments + message.attachments
-            last = replace(last, attachments=files, question=_joined(last.question, message.text))
+            attached = message.attachments
+            last = replace(
+                last,
+                attachments=(*last.attachments, *(file for file in attached if not file.picture)),
+                pictures=(*last.pictures, *(file.picture for file in attached if file.picture)),
+                question=_joined(last.question, message.text),
+            )
         elif (answer := _answer(message)).strip():
             answer = _joined(last.answer, answer)
             last = replace(

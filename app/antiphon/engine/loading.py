@@ -14,9 +14,11 @@ from antiphon.core.request import Conversation, Prompt
 from antiphon.core.sampling import USUAL_SAMPLING, Sampling, in_range
 from antiphon.engine import sizing
 from antiphon.engine.commands import AddModel
+from antiphon.engine.encoding import Encoder
 from antiphon.engine.grammar.settings import check_sampler
 from antiphon.engine.prompts import PromptWriter
 from antiphon.engine.protocol.writer import ProtocolWriter
+from antiphon.engine.sight import Sight
 from antiphon.engine.templates import ChatTemplate
 from antiphon.llama.binding import VERSION
 from antiphon.llama.context import BATCH_TOKENS, SMALLEST_POOL, Context
@@ -58,7 +60,9 @@ class OpenModel:
         self._model.close()
 
 
-def open_model(path: Path, options: LoadOptions, watch: Watch, projector: Path | None = None) -> OpenModel:
+def open_model(
+    path: Path, options: LoadOptions, watch: Watch, projector: Path | None = None
+) -> OpenModel:
     with ExitStack() as on_failure:
         identity = file_identity(path)
         model = on_failure.enter_context(Model(path, options.gpu_layers, watch))

@@ -1,12 +1,17 @@
 """Carries text through a chat template, so that it stays text and replies keep their tokens."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
+from antiphon.core.errors import AntiphonError, Fix
+from antiphon.core.picture import Picture
+from antiphon.core.tiles import Tile
+from antiphon.engine.sight import Seen
 from antiphon.llama.vocabulary import Vocabulary, literal_pattern
 
 _PRIVATE_USE = 0xF0000
+_PICTURE_IN_TEXT = "<__media__>"  # As llama.cpp shows one.
 
 
 def structure_pattern(vocabulary: Vocabulary, template_source: str) -> re.Pattern[str]:
@@ -21,22 +26,49 @@ def structure_pattern(vocabulary: Vocabulary, template_source: str) -> re.Patter
 
 
 class Marks:
-    """For one rendering. Two characters that none of `texts` has serve as marks.
+    """For one rendering. Characters that none of `texts` has serve as marks.
 
     A seam goes inside each special token that a user typed, and the text is tokenized apart on
     its two sides. Fences go around replies, whose tokens are then put back as they were
-    generated: tokenizing their text anew can give other tokens, and so lose their KV.
+    generated: tokenizing their text anew can give other tokens, and so lose their KV. Each
+    picture has a character of its own.
     """
 
     def __init__(
-        self, vocabulary: Vocabulary, structure: re.Pattern[str], texts: Iterable[str]
+        self,
+        vocabulary: Vocabulary,
+        structure: re.Pattern[str],
+        texts: Iterable[str],
+        see: Callable[[Picture], Seen],
     ) -> None:
         self._vocabulary = vocabulary
         self._structure = structure
         used = set("".join(texts))
         unused = (mark for code in count(_PRIVATE_USE) if (mark := chr(code)) not in used)
         self._seam, self._fence = next(unused), next(unused)
+        self._unused = unused
+        self._see = see
+        self._pictures: dict[Picture, str] = {}
+        self._seen: dict[str, Seen] = {}
         self._replies: dict[str, tuple[str, Sequence[int]]] = {}
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        return tuple(tile for seen in self._seen.values() for tile in seen.tiles)
+
+    def picture(self, picture: Picture) -> str:
+        if picture not in self._pictures:
+            self._pictures[picture] = mark = next(self._unused)
+            self._seen[mark] = self._see(picture)
+        return self._pictures[picture]
+
+    def check_pictures(self, rendered: str) -> None:
+        if not all(mark in rendered for mark in self._seen):
+            raise AntiphonError(
+                "The chat template leaves out a picture.",
+                "Send it in a message from the user, or choose another template.",
+                Fix.CHOOSE_TEMPLATE,
+            )
 
     def text(self, text: str) -> str:
         while self._structure.search(text):  # Again, in case one special token holds another.
@@ -53,6 +85,8 @@ class Marks:
         return marked.replace(core, self._fence + core + self._fence, 1)
 
     def unmarked(self, rendered: str) -> str:
+        for mark in self._seen:
+            rendered = rendered.replace(mark, _PICTURE_IN_TEXT)
         return rendered.replace(self._seam, "").replace(self._fence, "")
 
     def prompt_tokens(self, rendered: str) -> list[int]:
@@ -66,7 +100,12 @@ class Marks:
             if not isinstance(part, str):
                 tokens += part
                 continue
+            for mark in self._seen:
+                part = part.replace(mark, self._seam + mark + self._seam)
             for piece in filter(None, part.split(self._seam)):
+                if seen := self._seen.get(piece):
+                    tokens += seen.tokens
+                    continue
                 tokens += self._vocabulary.tokenize(piece, continuing=continuing or bool(tokens))
         return tokens
 

@@ -7,6 +7,7 @@ from itertools import islice
 from antiphon.core.chat import ReplyStats
 from antiphon.core.model import MemoryFamily
 from antiphon.core.request import Priority
+from antiphon.core.tiles import UNPLACED, tile_start
 from antiphon.engine.backend import Backend
 from antiphon.engine.cache_file import SavedSequence
 from antiphon.engine.checkpoints import Checkpoints
@@ -30,6 +31,14 @@ class Slot:
     # Of the owner's latest request.
     priority: Priority = Priority.TAB
     stats: ReplyStats = field(default_factory=ReplyStats)
+    # How many of the tokens are cells of a picture that take no position.
+    unplaced: int = 0
+
+    def position(self, index: int) -> int:
+        """The context goes by positions, and all else by indexes into the tokens."""
+        if not self.unplaced:
+            return index
+        return index - self.unplaced + self.tokens[index:].count(UNPLACED)
 
 
 class Memory:
@@ -48,15 +57,16 @@ class Memory:
     def record(self, slot: Slot, decoded: Sequence[int]) -> None:
         self.ledger.grow(slot.id, len(decoded))
         slot.tokens += decoded
+        slot.unplaced += decoded.count(UNPLACED)
 
     def clear(self, slot: Slot) -> None:
         self._backend.remove(slot.id)
         self.ledger.truncate(slot.id, 0)
-        slot.tokens, slot.unsaved = [], False
+        slot.tokens, slot.unplaced, slot.unsaved = [], 0, False
 
     def undo_draft(self, slot: Slot) -> None:
         """Drops from the context what was decoded but never recorded."""
-        self._backend.remove(slot.id, len(slot.tokens))
+        self._backend.remove(slot.id, slot.position(len(slot.tokens)))
 
     def checkpoint(self, slot: Slot) -> None:
         if self._checkpoints.get(slot.tokens) is None and (
@@ -94,7 +104,7 @@ class Memory:
         self.record(slot, saved.tokens)
         for position, state in saved.checkpoints.items():
             self._checkpoints.put(saved.tokens[:position], state)
-        lengths = {other: common_length(other.tokens, slot.tokens) for other in others}
+        lengths = {other: _whole_tiles_in_common(other, slot) for other in others}
         if self.has_cells and any(lengths.values()):
             source = max(lengths, key=lengths.__getitem__)
             if not self._share_again(source, lengths[source], slot):
@@ -117,15 +127,15 @@ class Memory:
             return True
         if self.shape.family is MemoryFamily.SLIDING_WINDOW:
             oldest = self._backend.oldest_position(slot.id)
-            return 0 <= oldest <= max(0, position - self.shape.window + 1)
+            return 0 <= oldest <= max(0, slot.position(position) - self.shape.window + 1)
         return False
 
     def _continue_from(self, source: Slot, position: int, target: Slot) -> bool:
-        prefix = source.tokens[:position]
+        prefix, in_context = source.tokens[:position], source.position(position)
         state = None if self._is_live(source, position) else self._checkpoints.get(prefix)
         if source is not target:
             self.clear(target)
-            self._backend.share(source.id, target.id, position)
+            self._backend.share(source.id, target.id, in_context)
             self.ledger.share(source.id, target.id, position)
             # Shared window cells are never reclaimed, so forks would fill a small window pool.
             if state is None and 0 < self.shape.window_cells < self.shape.cells:
@@ -133,15 +143,22 @@ class Memory:
         if state and not self._backend.restore(target.id, state, partial=True):
             self._checkpoints.discard(prefix)  # Or every step would try it again.
             return False
-        target.tokens = prefix
+        target.tokens, target.unplaced = prefix, position - in_context
         self.ledger.truncate(target.id, position)
-        return self._backend.remove(target.id, position)
+        return self._backend.remove(target.id, in_context)
 
     def _share_again(self, source: Slot, length: int, target: Slot) -> bool:
         """Swaps the target's private copy of a prefix for the source's cells."""
         state = None if self.rewinds_freely else self._backend.save(target.id, partial=True)
-        if not (self.rewinds_freely or state) or not self._backend.remove(target.id, 0, length):
+        end = target.position(length)
+        if not (self.rewinds_freely or state) or not self._backend.remove(target.id, 0, end):
             return False
-        self._backend.share(source.id, target.id, length)
+        self._backend.share(source.id, target.id, end)
         self.ledger.share(source.id, target.id, length)
         return state is None or self._backend.restore(target.id, state, partial=True)
+
+
+def _whole_tiles_in_common(first: Slot, second: Slot) -> int:
+    """One of them may have stopped within a tile, where no position tells the cells apart."""
+    common = common_length(first.tokens, second.tokens)
+    return min(tile_start(first.tokens, common), tile_start(second.tokens, common))

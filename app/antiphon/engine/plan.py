@@ -52,11 +52,23 @@ def plan_step(
             stops[work] = set(work.branch_points)
 
     tokens = dict.fromkeys(streaming, 1)
+    budget, picture = prefill_budget, None
     for work, branches in stops.items():
-        ahead = [at - work.computed for at in branches if stop_at_branches and at > work.computed]
-        if count := min(prefill_budget, work.gap, *ahead):
+        if found := work.tiles.at(work.computed):
+            tile, start = found
+            left = start + tile.cells - work.computed
+            count = min(prefill_budget, left) if tile.is_causal else left
+            if count and not picture and work.tiles.embeddings:
+                picture = {work: count}
+            continue
+        ends = [*work.tiles.starts_after(work.computed), *(branches if stop_at_branches else ())]
+        ahead = [at - work.computed for at in ends if at > work.computed]
+        if count := min(budget, work.gap, *ahead):
             tokens[work] = count
-            prefill_budget -= count
+            budget -= count
+    # Embeddings cannot share a call with tokens, so the two take turns.
+    if picture and (step_number % 2 == 0 or not tokens):
+        tokens = picture
     return Plan(tokens, frozenset(followers), stops)
 
 

@@ -58,7 +58,9 @@ class Pool:
         while job := self.roster.admit_next(self._clock()):
             self.place(job, self.roster.protected)
         for job in self.roster.running:
-            if job.state is RequestState.PREFILLING:
+            if error := job.tiles.error:
+                self.roster.end(job, StopReason.FAILED, self._clock(), problem_of(error))
+            elif job.state is RequestState.PREFILLING:
                 self.catch_up(job, self.roster.protected)
         may_draft = True
         while (plan := self._plan()).tokens:
@@ -130,7 +132,8 @@ class Pool:
         plan = self.decoder.plan(streaming, ready, self.memory.shape.batch_tokens)
         for job in prefilling:
             following = WaitReason.SHARED_PREFIX if job in plan.followers else None
-            job.waiting_for = WaitReason.RESTORING if job.restore else following
+            encoding = WaitReason.ENCODING_PICTURE if job.tiles.is_waiting else None
+            job.waiting_for = WaitReason.RESTORING if job.restore else encoding or following
         return plan
 
     def _make_room(self, plan: Plan[Job], *, ledger_is_short: bool) -> None:

@@ -12,7 +12,6 @@ from antiphon.engine.branching import branch_points
 from antiphon.engine.encoding import COUNTED_CHARACTERS, Encoded, Encoder
 from antiphon.engine.exchanges import Exchange, exchanges_of, without_first
 from antiphon.engine.grammar.settings import grammar_for
-from antiphon.engine.templates import ChatTemplate
 from antiphon.engine.tokens import common_length
 from antiphon.llama.model import Model
 
@@ -73,7 +72,9 @@ class PromptWriter:
         tokens = self._tokens_through(settings, fitted.exchanges, whole_words.rstrip())
         points = self._branch_points(settings, fitted.exchanges, tokens)
         identity = self._model.vocabulary.identity
-        prompt = Prompt(self._model.path, identity, tuple(tokens), points, tiles=fitted.encoded.tiles)
+        prompt = Prompt(
+            self._model.path, identity, tuple(tokens), points, tiles=fitted.encoded.tiles
+        )
         return prompt if tokens else None
 
     def measure(self, conversation: Conversation) -> ContextUse:

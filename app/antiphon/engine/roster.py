@@ -50,7 +50,7 @@ class Roster:
         limit = self._backend.shape.chat_tokens
         if len(job.tokens) >= limit:
             self.end(job, StopReason.FAILED, now, too_large(len(job.tokens), limit).problem)
-        elif not self._backend.knows(job.tokens):
+        elif not self._backend.knows(request.prompt.text_tokens) or job.tokens[-1] < 0:
             problem = Problem("The prompt is empty, or was made for another model.", "Send again.")
             self.end(job, StopReason.FAILED, now, problem)
 
@@ -136,7 +136,7 @@ class Roster:
         return True
 
 
-def problem_of(error: Exception) -> Problem:
+def problem_of(error: BaseException) -> Problem:
     if isinstance(error, AntiphonError):
         return error.problem
     log.error("A request failed", exc_info=error)

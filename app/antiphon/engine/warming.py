@@ -37,7 +37,14 @@ class Warming(Work):
         while pool.memory.ledger.free < self.gap and pool.slots.evict_one(tabs, self.owner):
             pass
         plan = pool.decoder.plan([], [self] if self.gap else [], pool.memory.ledger.free)
-        if plan.tokens:
+        if (
+            not plan.tokens
+            and self.tiles.encoding
+            and not self.tiles.error
+            and pool.memory.ledger.free
+        ):
+            return None
+        if 0 < sum(plan.tokens.values()) <= pool.memory.ledger.free:
             result, step = pool.decoder.decode(plan, {})
             if result is DecodeResult.DONE:
                 return step

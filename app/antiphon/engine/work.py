@@ -3,8 +3,10 @@
 from concurrent.futures import Future
 
 from antiphon.core.request import Priority, Prompt
+from antiphon.core.tiles import tile_start
 from antiphon.engine.cache_file import SavedSequence
 from antiphon.engine.memory import Slot
+from antiphon.engine.tile_cursor import TileCursor
 
 
 class Work:
@@ -13,7 +15,8 @@ class Work:
     def __init__(self, owner: str, prompt: Prompt) -> None:
         self.owner = owner
         self.tokens = list(prompt.tokens)
-        self.branch_points = set(prompt.branch_points)
+        self.branch_points = {tile_start(self.tokens, at) for at in prompt.branch_points}
+        self.tiles = TileCursor(prompt)
         self.priority = Priority.TAB
         self.restored_tokens = 0
         # The owner whose cells it last took a share in, and how many.

@@ -88,4 +88,6 @@ def _convert(
     if quant != UNQUANTIZED:
         made = stages.scratch / "quantized"
         stages.run(Stage.QUANTIZING, quantized_size, quantize, converted, made, quant)
+    if (projector := checkpoint.projector_beside(converted)).exists():
+        publish(projector, stages.scratch.with_name(file_name(f"mmproj-{name}", UNQUANTIZED)))
     return publish(made, stages.scratch.with_name(file_name(name, quant)))

@@ -3,9 +3,14 @@
 from pathlib import Path
 
 from antiphon.core.errors import AntiphonError
+from antiphon.core.model import LoadOptions
 from antiphon.library import file_names
 from antiphon.library.gguf_check import check_gguf
 from antiphon.library.places.ollama import projector_of_blob
+
+
+def chosen_projector(model: Path, options: LoadOptions) -> Path | None:
+    return (options.projector or projector_for(model)) if options.pictures else None
 
 
 def projector_for(model: Path) -> Path | None:

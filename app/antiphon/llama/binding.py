@@ -56,7 +56,7 @@ def _receive(level: int, text: bytes, _user_data: object) -> None:
     _log.log(_LEVELS[level], "%s", line)
 
 
-_callback = api.llama_log_callback(_receive)  # C keeps only a pointer to it.
-api.llama_log_set(_callback, ctypes.c_void_p())
+log_callback = api.llama_log_callback(_receive)  # C keeps only a pointer to it.
+api.llama_log_set(log_callback, ctypes.c_void_p())
 BACKENDS = load_backends()
 api.llama_backend_init()

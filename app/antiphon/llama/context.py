@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run
+from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.model import MemoryFamily, PoolShape
 from antiphon.core.report import TokenOdds
@@ -20,6 +20,7 @@ from antiphon.llama.cache_sizes import CacheSizes
 from antiphon.llama.handle import Handle
 from antiphon.llama.model import Model
 from antiphon.llama.sampler import Sampler
+from antiphon.llama.tile_batch import decode_tile
 
 # Also the micro-batch size, so that a step is one pass over the weights.
 BATCH_TOKENS = 512
@@ -96,14 +97,23 @@ class Context:
             raise ValueError("more rows of logits are wanted than were reserved")
         self._logit_rows = {}
         logit_rows = self._fill_batch(runs)
-        status = api.llama_decode(self._handle.pointer, self._batch.pointer)
+        result = self._finish(api.llama_decode(self._handle.pointer, self._batch.pointer))
+        if result is DecodeResult.DONE:
+            self._logit_rows = logit_rows
+        return result
+
+    def decode_tile(self, run: TileRun) -> DecodeResult:
+        self._checked(run.sequence_id)
+        self._logit_rows = {}
+        return self._finish(decode_tile(self._handle.pointer, run))
+
+    def _finish(self, status: int) -> DecodeResult:
         if status == 1:
             return DecodeResult.NO_ROOM
         if status:
             log.error("llama_decode returned %d", status)
             return DecodeResult.FAILED
         api.llama_synchronize(self._handle.pointer)  # A GPU returns early; steps are timed.
-        self._logit_rows = logit_rows
         return DecodeResult.DONE
 
     def logits(self, sequence_id: int, index: int = 0) -> NDArray[np.float32]:

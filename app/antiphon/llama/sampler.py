@@ -33,7 +33,7 @@ class Sampler:
             self._chain = owned.enter_context(Handle(_made(chain), api.llama_sampler_free))
             for stage in _stages(model.vocabulary, sampling):
                 api.llama_sampler_chain_add(chain, _made(stage))  # The chain now owns it.
-            for token in prompt.tokens[-_history_length(sampling) :]:
+            for token in prompt.text_tokens[-_history_length(sampling) :]:
                 api.llama_sampler_accept(chain, token)
             if prompt.grammar:
                 self._grammar = owned.enter_context(_grammar(model.vocabulary, prompt.grammar))

@@ -104,9 +104,9 @@ class LoadedModels(QObject):
     async def _load(self, path: Path, options: LoadOptions, watch: Watch) -> ModelInfo | Exception:
         try:
             # First, so that a file that has gone bad does not cost the working copy.
-            await self._workers.run(self._check, path, options, watch)
+            projector = await self._workers.run(self._check, path, options, watch)
             await self._close(path)
-            model = await self._workers.run(self._open_model, path, options, watch)
+            model = await self._workers.run(self._open_model, path, options, watch, projector)
             if watch.cancelled.is_set() or self._engine.is_closing:
                 await self._workers.run(_discard, model)
                 raise WorkCancelled
@@ -120,17 +120,25 @@ class LoadedModels(QObject):
             del self._loads[path]
             self._changed()
 
-    def _check(self, path: Path, options: LoadOptions, watch: Watch) -> None:
-        from antiphon.library.trial import ensure_tried
+    def _check(self, path: Path, options: LoadOptions, watch: Watch) -> Path | None:
+        """Gives the projector to load with the model."""
+        from antiphon.library.pairing import chosen_projector
+        from antiphon.library.trial import ensure_projector_tried, ensure_tried
 
         check_chat_model(path)
-        ensure_tried(path, options.gpu_layers, self._folders.cache / "tried", watch)
+        passed = self._folders.cache / "tried"
+        ensure_tried(path, options.gpu_layers, passed, watch)
+        if projector := chosen_projector(path, options):
+            ensure_projector_tried(path, projector, options.gpu_layers, passed, watch)
+        return projector
 
-    def _open_model(self, path: Path, options: LoadOptions, watch: Watch) -> "OpenModel":
+    def _open_model(
+        self, path: Path, options: LoadOptions, watch: Watch, projector: Path | None
+    ) -> "OpenModel":
         from antiphon.engine.loading import open_model
 
         with ExitStack() as on_failure:
-            model = open_model(path, options, watch)
+            model = open_model(path, options, watch, projector)
             on_failure.callback(_discard, model)
             if not self._engine.is_closing:
                 self._engine.disk_cache.discover(model.handover.fingerprint)

@@ -14,7 +14,7 @@ from antiphon.engine.protocol.messages import ChatMessage, Speaker, Tool, ToolCa
 
 def texts_in(messages: Sequence[ChatMessage], tools: Sequence[Tool]) -> list[str]:
     """All that the client wrote, for counting it and for choosing marks that it lacks."""
-    texts = [text for m in messages for text in (*m.parts, m.reasoning, m.tool_call_id)]
+    texts = [text for m in messages for text in (m.text, m.reasoning, m.tool_call_id)]
     for call in (call for message in messages for call in message.tool_calls):
         texts += call.id, call.name, json.dumps(arguments_of(call), ensure_ascii=False)
     return texts + [json.dumps(_declared(tool), ensure_ascii=False) for tool in tools]

@@ -7,10 +7,11 @@ from pathlib import Path
 from gguf import LlamaFileType
 from pydantic import Field, NonNegativeFloat
 
-from antiphon.library.convert.config import LlamaConfig, read_config
+from antiphon.library.convert.config import LlamaConfig, VisionTextConfig, read_config
 from antiphon.library.convert.gguf_file import Metadata, write_gguf
 from antiphon.library.convert.json_files import Record, missing_file, read_json
 from antiphon.library.convert.layout import slots
+from antiphon.library.convert.vision.idefics import ProjectorPlan, plan_projector
 from antiphon.library.convert.vocabulary import vocabulary
 from antiphon.library.convert.weights import tensors
 
@@ -21,6 +22,7 @@ DESCRIPTION_FILES = frozenset(
     {
         "config.json",
         "generation_config.json",
+        "preprocessor_config.json",
         "tokenizer.json",
         "tokenizer_config.json",
         "chat_template.jinja",
@@ -52,14 +54,27 @@ def plan(folder: Path, available: frozenset[str]) -> Plan:
     """Needs only the DESCRIPTION_FILES in `folder`; `available` names all that can be had."""
     config = read_config(folder)
     _metadata(folder, config)
-    weights = sum(math.prod(slot.shape) for slot in slots(config) if slot.required)
+    projector = _projector(folder, config)
+    wanted = [*slots(config), *(projector.slots if projector else ())]
+    weights = sum(math.prod(slot.shape) for slot in wanted if slot.required)
     return Plan(_weight_files(folder, available), 2 * weights)
 
 
 def convert(folder: Path, available: frozenset[str], name: str, target: Path) -> None:
+    """A vision model's projector goes to `projector_beside(target)`."""
     config = read_config(folder)
     files = [folder / file for file in _weight_files(folder, available)]
     write_gguf(target, {"general.name": name, **_metadata(folder, config)}, tensors(config, files))
+    if projector := _projector(folder, config):
+        projector.write(name, files, projector_beside(target))
+
+
+def projector_beside(target: Path) -> Path:
+    return target.with_name(f"mmproj-{target.name}")
+
+
+def _projector(folder: Path, config: LlamaConfig) -> ProjectorPlan | None:
+    return plan_projector(folder) if isinstance(config, VisionTextConfig) else None
 
 
 def _weight_files(folder: Path, available: frozenset[str]) -> list[str]:

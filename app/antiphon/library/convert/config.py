@@ -1,7 +1,7 @@
 """config.json: which models convert correctly, and their hyperparameters."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AliasChoices, Field, PositiveFloat
 
@@ -12,6 +12,7 @@ from antiphon.library.convert.rope import Rope
 Count = Annotated[int, Field(gt=0, lt=2**31)]
 
 _ARCHITECTURES = {"LlamaForCausalLM", "LLaMAForCausalLM", "MistralForCausalLM"}
+_VISION_ARCHITECTURES = {"Idefics3ForConditionalGeneration", "SmolVLMForConditionalGeneration"}
 
 
 class _Kind(Record, frozen=True):
@@ -23,6 +24,9 @@ class _Kind(Record, frozen=True):
 
 class LlamaConfig(Record, frozen=True):
     """The defaults are those of Transformers."""
+
+    # How the names of its tensors begin.
+    root: ClassVar[str] = "model"
 
     model_type: str = "llama"
     vocab_size: int = Field(gt=0, le=2**22)
@@ -79,16 +83,36 @@ class LlamaConfig(Record, frozen=True):
         return {f"llama.{key}": value for key, value in values.items()}
 
 
+class VisionTextConfig(LlamaConfig, frozen=True):
+    """The language model inside a vision checkpoint."""
+
+    root: ClassVar[str] = "model.text_model"
+
+
+class _VisionKind(Record, frozen=True):
+    text_config: _Kind
+
+
+class _VisionConfig(Record, frozen=True):
+    text_config: VisionTextConfig
+
+
 def read_config(folder: Path) -> LlamaConfig:
     path = folder / "config.json"
     kind = read_json(path, _Kind)
+    if has_vision := bool(_VISION_ARCHITECTURES.intersection(kind.architectures)):
+        kind = read_json(path, _VisionKind).text_config.model_copy(
+            update={"architectures": [], "quantization_config": kind.quantization_config}
+        )
     if not (_ARCHITECTURES.intersection(kind.architectures) or _is_bare_llama(kind)):
         raise unsupported(f"architecture {', '.join(kind.architectures) or kind.model_type}")
     if kind.quantization_config:
         raise unsupported(f"quantization_config {kind.quantization_config.get('quant_method')}")
     if kind.hidden_act not in ("silu", "swish"):
         raise unsupported(f"hidden_act {kind.hidden_act}")
-    config = read_json(path, LlamaConfig)
+    config = (
+        read_json(path, _VisionConfig).text_config if has_vision else read_json(path, LlamaConfig)
+    )
     if config.partial_rotary_factor != 1:
         raise unsupported(f"partial_rotary_factor {config.partial_rotary_factor}")
     if config.num_attention_heads % config.kv_heads or config.head_size % 2 or not config.head_size:

@@ -13,6 +13,8 @@ class Slot:
     shape: tuple[int, ...]
     rotary: bool = False
     required: bool = True
+    # Kept as F32, though it is a matrix.
+    exact: bool = False
 
 
 def slots(config: LlamaConfig) -> Iterator[Slot]:
@@ -30,9 +32,9 @@ def slots(config: LlamaConfig) -> Iterator[Slot]:
     ]
     norms = [("input_layernorm", "attn_norm"), ("post_attention_layernorm", "ffn_norm")]
     table = (config.vocab_size, width)
-    yield Slot("model.embed_tokens.weight", "token_embd.weight", table)
+    yield Slot(f"{config.root}.embed_tokens.weight", "token_embd.weight", table)
     for layer in range(config.num_hidden_layers):
-        theirs, ours = f"model.layers.{layer}", f"blk.{layer}"
+        theirs, ours = f"{config.root}.layers.{layer}", f"blk.{layer}"
         for source, target in norms:
             yield Slot(f"{theirs}.{source}.weight", f"{ours}.{target}.weight", (width,))
         for source, target, shape, biased in projections:
@@ -40,5 +42,5 @@ def slots(config: LlamaConfig) -> Iterator[Slot]:
             yield Slot(f"{theirs}.{source}.weight", f"{ours}.{target}.weight", shape, rotary)
             if biased:
                 yield Slot(f"{theirs}.{source}.bias", f"{ours}.{target}.bias", shape[:1], rotary)
-    yield Slot("model.norm.weight", "output_norm.weight", (width,))
+    yield Slot(f"{config.root}.norm.weight", "output_norm.weight", (width,))
     yield Slot("lm_head.weight", "output.weight", table, required=not config.tie_word_embeddings)

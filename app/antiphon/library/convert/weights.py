@@ -1,6 +1,6 @@
 """Safetensors files: checked against the configuration first, then read one tensor at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from antiphon.core.errors import AntiphonError
-from antiphon.library.convert.config import LlamaConfig
+from antiphon.library.convert.config import LlamaConfig, VisionTextConfig
 from antiphon.library.convert.gguf_file import Array, Tensor
 from antiphon.library.convert.json_files import damaged_file, unsupported
 from antiphon.library.convert.layout import Slot, slots
@@ -19,6 +19,7 @@ from antiphon.library.foreign_files import refuse_lfs_pointer
 
 # Old checkpoints store this, though it follows from the configuration.
 _DERIVED = "rotary_emb.inv_freq"
+_VISION = ("model.vision_model.", "model.connector.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +30,28 @@ class _Stored:
 
 
 def tensors(config: LlamaConfig, files: Sequence[Path]) -> list[Tensor]:
-    stored = {name: entry for path in files for name, entry in _contents(path).items()}
+    stored = _stored_in(files)
+    if isinstance(config, VisionTextConfig):
+        stored = {name: entry for name, entry in stored.items() if not name.startswith(_VISION)}
+    result = _filled(slots(config), stored, config.head_size)
+    if config.rope.kind == "llama3":
+        divisors = config.rope.frequency_divisors(config.rope_base, config.head_size)
+        result.append(Tensor("rope_freqs.weight", divisors.shape, divisors.dtype, divisors.copy))
+    return result
+
+
+def vision_tensors(wanted: Iterable[Slot], files: Sequence[Path]) -> list[Tensor]:
+    stored = {name: entry for name, entry in _stored_in(files).items() if name.startswith(_VISION)}
+    return _filled(wanted, stored, head_size=0)
+
+
+def _stored_in(files: Sequence[Path]) -> dict[str, _Stored]:
+    return {name: entry for path in files for name, entry in _contents(path).items()}
+
+
+def _filled(wanted: Iterable[Slot], stored: dict[str, _Stored], head_size: int) -> list[Tensor]:
     result = []
-    for slot in slots(config):
+    for slot in wanted:
         entry = stored.pop(slot.source, None)
         if entry is None and not slot.required:
             continue
@@ -45,14 +65,11 @@ def tensors(config: LlamaConfig, files: Sequence[Path]) -> list[Tensor]:
         if entry.dtype not in ("BF16", "F16", "F32"):
             raise unsupported(f"{entry.dtype} weights ({slot.source})")
         # ggml computes norms and biases in F32 only.
-        dtype = np.dtype("float16" if len(slot.shape) > 1 else "float32")
-        load = partial(_load, entry.path, slot, dtype, config.head_size)
+        dtype = np.dtype("float16" if len(slot.shape) > 1 and not slot.exact else "float32")
+        load = partial(_load, entry.path, slot, dtype, head_size)
         result.append(Tensor(slot.target, slot.shape, dtype, load))
     if unknown := [name for name in stored if not name.endswith(_DERIVED)]:
         raise unsupported(f"tensor {min(unknown)}")
-    if config.rope.kind == "llama3":
-        divisors = config.rope.frequency_divisors(config.rope_base, config.head_size)
-        result.append(Tensor("rope_freqs.weight", divisors.shape, divisors.dtype, divisors.copy))
     return result
 
 

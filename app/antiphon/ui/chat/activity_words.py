@@ -53,6 +53,9 @@ def _wait_words(reason: WaitReason) -> str:
         WaitReason.RESTORING: QCoreApplication.translate(
             "Activity", "Restoring this chat from the disk cache…"
         ),
+        WaitReason.ENCODING_PICTURE: QCoreApplication.translate(
+            "Activity", "Looking at the picture…"
+        ),
     }[reason]
 
 

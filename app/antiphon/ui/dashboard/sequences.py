@@ -39,6 +39,7 @@ class SequenceList(RowList):
                 WaitReason.NO_ROOM: self.tr("Waiting for room"),
                 WaitReason.SHARED_PREFIX: self.tr("Waiting for a shared prefix"),
                 WaitReason.RESTORING: self.tr("Restoring from disk"),
+                WaitReason.ENCODING_PICTURE: self.tr("Encoding a picture"),
             }[sequence.waiting_for]
         match sequence.state:
             case RequestState.PENDING:
