@@ -25,6 +25,8 @@ from notices import third_party_notices  # noqa: E402
 
 UNUSED = [
     *(f"PySide6.Qt{name}" for name in ("OpenGL", "OpenGLWidgets", "Test", "UiTools")),
+    "PIL.AvifImagePlugin",
+    "qtpy",
     "readline",
     "tkinter",
 ]
@@ -41,7 +43,8 @@ analysis = Analysis(
         (str(HERE.parent / "resources"), "antiphon/resources"),
         *copy_metadata("antiphon", recursive=True),
     ],
-    hiddenimports=collect_submodules("antiphon"),
+    # The app takes a font from qtawesome without importing it.
+    hiddenimports=[*collect_submodules("antiphon"), "qtawesome"],
     hookspath=[str(HERE / "hooks")],
     runtime_hooks=[str(HERE / "startup" / "remember_environment.py")],
     excludes=[*UNUSED, *development_modules()],
