@@ -1,15 +1,17 @@
 """A model as it is asked for, and as it is once loaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 
 from antiphon.core.errors import AntiphonError, Fix
+from antiphon.core.memory import Allocation, Placement
 from antiphon.core.sampling import Sampling
 
 POOL_CELLS_RANGE = (256, 4_194_304)
 SEQUENCES_RANGE = (1, 256)
 THREADS_RANGE = (1, 512)
+ADAPTER_SCALE_RANGE = (-4.0, 4.0)
 
 
 class MemoryFamily(StrEnum):
@@ -17,6 +19,29 @@ class MemoryFamily(StrEnum):
     SLIDING_WINDOW = auto()
     HYBRID = auto()
     RECURRENT = auto()
+
+
+class KvType(StrEnum):
+    F16 = auto()
+    Q8_0 = auto()
+    Q4_0 = auto()
+
+
+class LoadMode(StrEnum):
+    # Mapped, where the device allows it.
+    AUTOMATIC = auto()
+    MAPPED = auto()
+    READ = auto()
+    # Read, and kept from being swapped out.
+    LOCKED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Adapter:
+    """A LoRA adapter."""
+
+    path: Path
+    scale: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +58,32 @@ class LoadOptions:
     # Whether a vision model's projector is loaded, and which. None is the one paired with it.
     pictures: bool = True
     projector: Path | None = None
+    kv_type: KvType = KvType.F16
+    flash_attention: bool | None = None
+    load_mode: LoadMode = LoadMode.AUTOMATIC
+    adapters: tuple[Adapter, ...] = ()
+    # Even if there seems to be too little memory.
+    load_anyway: bool = False
 
     def check(self) -> None:
+        if self.kv_type is not KvType.F16 and self.flash_attention is False:
+            raise AntiphonError(
+                "A quantized KV cache needs flash attention.",
+                "Switch flash attention on, or choose F16.",
+                Fix.LOAD_OPTIONS,
+            )
+        lowest, highest = ADAPTER_SCALE_RANGE
+        for adapter in self.adapters:
+            if not lowest <= adapter.scale <= highest:
+                raise AntiphonError(
+                    "A scale of {value} for {name} is not possible.",
+                    "Choose from {lowest:,} to {highest:,}.",
+                    Fix.LOAD_OPTIONS,
+                    value=adapter.scale,
+                    name=adapter.path.name,
+                    lowest=lowest,
+                    highest=highest,
+                )
         if values := _outside(self.pool_cells, POOL_CELLS_RANGE):
             raise AntiphonError(
                 "A pool of {value:,} cells is not possible.",
@@ -91,9 +140,11 @@ class ModelInfo:
     tokenizer_id: str
     shape: PoolShape
     threads: int
-    gpu_layers: int
     # Complete: the model file's values over the usual ones.
     sampling: Sampling
     can_switch_thinking: bool
     # Set if the model can see pictures.
     projector: Path | None = None
+    # What llama.cpp really allocated.
+    allocation: Allocation = field(default_factory=Allocation)
+    placement: Placement = field(default_factory=Placement)

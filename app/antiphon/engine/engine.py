@@ -7,7 +7,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from antiphon.core.chat import StopReason
-from antiphon.core.errors import Fix, Problem
+from antiphon.core.errors import AntiphonError, Fix, Problem
 from antiphon.core.report import DecodeStep, EventKind, PoolEvent, RequestUpdate, StepReport
 from antiphon.core.request import Prompt, Request
 from antiphon.engine import commands
@@ -186,7 +186,7 @@ class Engine:
                 return step
             return pool.step()
         except Exception as error:
-            log.exception("A step failed")
+            log.error("A step failed: %s", error, exc_info=not isinstance(error, AntiphonError))
             self._warming = None
             pool.abandon(error)
             return None

@@ -1,5 +1,6 @@
 """From a checked model file to a context that the engine can take. Blocking."""
 
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import xxhash
 
 from antiphon.core.files import file_identity
+from antiphon.core.memory import Allocation
 from antiphon.core.model import LoadOptions, ModelInfo
 from antiphon.core.progress import Stage, Watch
 from antiphon.core.request import Conversation, Prompt
@@ -15,13 +17,15 @@ from antiphon.core.sampling import USUAL_SAMPLING, Sampling, in_range
 from antiphon.engine import sizing
 from antiphon.engine.commands import AddModel
 from antiphon.engine.encoding import Encoder
+from antiphon.engine.estimating import estimate, placement_of, with_projector
 from antiphon.engine.grammar.settings import check_sampler
 from antiphon.engine.prompts import PromptWriter
 from antiphon.engine.protocol.writer import ProtocolWriter
 from antiphon.engine.sight import Sight
 from antiphon.engine.templates import ChatTemplate
 from antiphon.llama.binding import VERSION
-from antiphon.llama.context import BATCH_TOKENS, SMALLEST_POOL, Context
+from antiphon.llama.context import Context
+from antiphon.llama.context_setup import BATCH_TOKENS
 from antiphon.llama.model import Model
 
 _SAMPLING_KEYS: dict[str, tuple[str, type]] = {
@@ -53,6 +57,9 @@ class OpenModel:
         check_sampler(self._model, conversation.settings.sampling.over(self.info.sampling), prompt)
         return prompt
 
+    def check_files(self) -> None:
+        self._model.files.check_unchanged()
+
     def close(self) -> None:
         self._template.close()
         if self._sight:
@@ -61,16 +68,26 @@ class OpenModel:
 
 
 def open_model(
-    path: Path, options: LoadOptions, watch: Watch, projector: Path | None = None
+    path: Path,
+    options: LoadOptions,
+    watch: Watch,
+    projector: Path | None = None,
+    beside: Collection[Allocation] = (),
 ) -> OpenModel:
     with ExitStack() as on_failure:
         identity = file_identity(path)
-        model = on_failure.enter_context(Model(path, options.gpu_layers, watch))
+        machine = sizing.Machine.now().beside(beside)
+        plan = estimate(path, options, machine, projector)
+        sizing.check_it_fits(plan, options)
+        model = on_failure.enter_context(
+            Model(path, plan.placement.gpu_layers, watch, options.load_mode, options.adapters)
+        )
         watch.report(Stage.LOADING)
-        machine, threads = sizing.Machine.now(), sizing.choose_threads(options)
-        if sight := _sight(projector, model, threads):
+        if sight := _sight(projector, model, plan.threads):
             on_failure.callback(sight.close)
-        context = on_failure.enter_context(_new_context(model, options, machine, threads))
+        context = on_failure.enter_context(
+            Context(model, plan.cells, plan.sequences, plan.threads, options)
+        )
         watch.check()
         vocabulary = model.vocabulary
         source = model.chat_template if options.chat_template is None else options.chat_template
@@ -85,14 +102,20 @@ def open_model(
             trained_tokens=model.trained_tokens,
             tokenizer_id=vocabulary.identity,
             shape=context.shape,
-            threads=threads,
-            gpu_layers=model.gpu_layers,
+            threads=plan.threads,
             sampling=_sampling_in(model).over(USUAL_SAMPLING),
             can_switch_thinking=template.can_switch_thinking,
             projector=sight.path if sight else None,
+            allocation=with_projector(
+                context.allocation, sight.path.stat().st_size if sight else 0
+            ),
+            placement=placement_of(model.gpu_layers, model.layers, options, machine),
         )
         # All that a saved state depends on. Pool size and ID count are no part of it.
         identity += f" {sight.identity}" if sight else ""
+        identity += "".join(
+            f" {file_identity(each.path)}*{each.scale}" for each in options.adapters
+        )
         fingerprint = xxhash.xxh3_64_hexdigest(f"{identity} {VERSION} {context.layout}".encode())
         encoder = Encoder(vocabulary, template, info.name, sight)
         prompts = PromptWriter(model, encoder, context.shape, options.past_trained_length)
@@ -121,18 +144,6 @@ def _sight(path: Path | None, model: Model, threads: int) -> Sight | None:
         return Sight(projector, BATCH_TOKENS)
     projector.close()
     return None
-
-
-def _new_context(
-    model: Model, options: LoadOptions, machine: sizing.Machine, threads: int
-) -> Context:
-    with Context(model, SMALLEST_POOL, 1, threads) as probe:
-        sizes = probe.sizes
-    sequences = sizing.choose_sequences(options, sizes, model.window, machine)
-    cells = sizing.choose_cells(options, sizes, model.trained_tokens, model.weights_bytes, machine)
-    if not model.gpu_layers:
-        sizing.check_it_fits(sizes.total_bytes(cells, sequences, model.window), cells, machine)
-    return Context(model, cells, sequences, threads, options.past_trained_length)
 
 
 def _sampling_in(model: Model) -> Sampling:

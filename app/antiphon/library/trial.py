@@ -67,13 +67,15 @@ def _without_debugger(trial: Callable[[], None]) -> None:
 
 
 def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path) -> None:
-    from antiphon.llama.context import BATCH_TOKENS, Context
+    from antiphon.llama.context import Context
+    from antiphon.llama.context_setup import BATCH_TOKENS
     from antiphon.llama.model import Model
+    from antiphon.llama.offload import layers_for_trial
     from antiphon.llama.projector import Projector, TileShape
 
     threads, size = os.cpu_count() or 1, (64, 64)
     with (
-        Model(path, gpu_layers, Watch()) as model,
+        Model(path, layers_for_trial(path, gpu_layers), Watch()) as model,
         Projector(projector_path, model, threads) as projector,
     ):
         if not projector.sees:
@@ -93,9 +95,12 @@ def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path)
 def _load_and_decode(path: Path, gpu_layers: int | None) -> None:
     import numpy as np
 
-    from antiphon.llama.context import SMALLEST_POOL, Context
+    from antiphon.llama.context import Context
+    from antiphon.llama.context_setup import SMALLEST_POOL
     from antiphon.llama.model import Model
+    from antiphon.llama.offload import layers_for_trial
 
+    gpu_layers = layers_for_trial(path, gpu_layers)
     with Model(path, gpu_layers, Watch()) as model, Context(model, SMALLEST_POOL, 1, 2) as context:
         tokens = model.vocabulary.tokenize("Hi é 你 🙂\n")[:4]
         model.vocabulary.text(tokens)

@@ -11,59 +11,53 @@ from numpy.typing import NDArray
 
 from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
 from antiphon.core.errors import AntiphonError, Fix
-from antiphon.core.model import MemoryFamily, PoolShape
+from antiphon.core.model import LoadOptions, MemoryFamily, PoolShape
 from antiphon.core.report import TokenOdds
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
 from antiphon.llama.binding import api, captured_log
+from antiphon.llama.buffers import allocation_in
 from antiphon.llama.cache_sizes import CacheSizes
+from antiphon.llama.context_setup import USUAL_OPTIONS, new_context
 from antiphon.llama.handle import Handle
 from antiphon.llama.model import Model
 from antiphon.llama.sampler import Sampler
 from antiphon.llama.tile_batch import decode_tile
-
-# Also the micro-batch size, so that a step is one pass over the weights.
-BATCH_TOKENS = 512
-SMALLEST_POOL = 256
 
 log = logging.getLogger(__name__)
 
 
 class Context:
     def __init__(
-        self, model: Model, cells: int, sequences: int, threads: int, past_trained: bool = False
+        self,
+        model: Model,
+        cells: int,
+        sequences: int,
+        threads: int,
+        options: LoadOptions = USUAL_OPTIONS,
     ) -> None:
-        if not 1 <= sequences <= min(cells, api.llama_max_parallel_sequences()):
-            raise ValueError(f"{sequences} sequences do not suit {cells} cells")
         self._model = model
         self._logit_rows: dict[int, range] = {}
         self.end_tokens = model.vocabulary.end_tokens
         self.piece = model.vocabulary.piece
         with ExitStack() as owned:
-            weights = owned.enter_context(model.handle.borrowed())
-            params = _params(cells, sequences, threads)
-            # llama.cpp itself refuses a state saved with flash attention set the other way.
-            self.layout = f"k={params.type_k} v={params.type_v} unified={params.kv_unified}"
-            with captured_log() as created:
-                pointer = api.llama_init_from_model(weights, params)
-            if not pointer:
-                raise AntiphonError(
-                    "A pool of {cells:,} cells cannot be allocated: {reason}.",
-                    "Choose a smaller pool, or fewer GPU layers.",
-                    Fix.LOAD_OPTIONS,
-                    cells=cells,
-                    reason=created.first_error,
-                )
-            self._handle = owned.enter_context(Handle(pointer, api.llama_free))
+            owned.enter_context(model.handle.borrowed())
+            self.layout = f"kv={options.kv_type} flash={options.flash_attention} unified"
+            handle, lines = new_context(model, cells, sequences, threads, options)
+            self._handle = owned.enter_context(handle)
+            pointer = handle.pointer
             self._sequences = sequences
             self._batch_tokens: int = api.llama_n_batch(pointer)
             batch = api.llama_batch_init(self._batch_tokens, 0, 1)
             self._batch = owned.enter_context(Handle(batch, api.llama_batch_free))
-            self.sizes = CacheSizes.from_log(created.lines)
+            self.sizes = CacheSizes.from_log(lines)
+            with captured_log() as first_step:
+                family = self._probe_family()
+            self.allocation = allocation_in([*model.log_lines, *lines, *first_step.lines])
             cells = api.llama_n_ctx(pointer)
-            trained = cells if past_trained else model.trained_tokens or cells
+            trained = cells if options.past_trained_length else model.trained_tokens or cells
             self.shape = PoolShape(
-                family=self._probe_family(),
+                family=family,
                 cells=cells,
                 sequences=sequences,
                 batch_tokens=self._batch_tokens,
@@ -95,6 +89,7 @@ class Context:
             raise ValueError("a sequence may have only one run")
         if sum(run.logit_rows for run in runs) > self._sequences + DRAFT_ROWS:
             raise ValueError("more rows of logits are wanted than were reserved")
+        self._model.files.check_not_overwritten()
         self._logit_rows = {}
         logit_rows = self._fill_batch(runs)
         result = self._finish(api.llama_decode(self._handle.pointer, self._batch.pointer))
@@ -104,6 +99,7 @@ class Context:
 
     def decode_tile(self, run: TileRun) -> DecodeResult:
         self._checked(run.sequence_id)
+        self._model.files.check_not_overwritten()
         self._logit_rows = {}
         return self._finish(decode_tile(self._handle.pointer, run))
 
@@ -217,19 +213,6 @@ class Context:
         if self._model.is_hybrid or hidden_window or not rewinds:
             return MemoryFamily.HYBRID
         return MemoryFamily.SLIDING_WINDOW if self._model.window else MemoryFamily.PLAIN
-
-
-def _params(cells: int, sequences: int, threads: int) -> Any:
-    params = api.llama_context_default_params()
-    params.n_ctx = cells
-    params.n_batch = params.n_ubatch = BATCH_TOKENS
-    params.n_seq_max = sequences
-    # The compute buffer grows with the rows of logits, so ask for no more than can be used.
-    params.n_outputs_max = sequences + DRAFT_ROWS
-    params.n_threads = params.n_threads_batch = threads
-    params.kv_unified = True
-    params.swa_full = False
-    return params
 
 
 def _state_flags(partial: bool) -> int:

@@ -72,7 +72,7 @@ class OptionsDialog(FormDialog):
                 cells=info.shape.cells,
                 sequences=info.shape.sequences,
                 threads=info.threads,
-                layers=info.gpu_layers,
+                layers=info.placement.gpu_layers,
             )
             self.form.addRow(plain_label(now, "muted", wrap=True))
         self._pool_use = self.tr("Tokens, for all tabs together.")

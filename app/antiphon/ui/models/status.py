@@ -60,7 +60,7 @@ class ModelStatus(QWidget):
                 self.tr("Ready"),
                 byte_size(info.weights_bytes),
                 self.tr("{tokens:,} tokens a chat").format(tokens=info.shape.chat_tokens),
-                "GPU" if info.gpu_layers else "CPU",
+                "GPU" if info.placement.gpu_layers else "CPU",
             ]
         if others := len(loaded.keys() - {path}):
             facts.append(self.tr("{count} more loaded").format(count=others))
