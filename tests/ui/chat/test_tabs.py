@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from antiphon.core.errors import Fix, Problem
 from antiphon.storage.store import ChatStore
 from tests.ui.chat.driving import attach
 
@@ -138,3 +139,13 @@ def test_closing_while_the_model_loads_keeps_the_draft(app, model_q8, kind):
     tab = app.run(app.workspace.open(key))
     assert (tab.chat.draft.text, tab.busy, app.models.loaded) == ("Hello", False, {})
     assert not any(chat.branch for chat in tab.members)
+
+
+def test_a_long_notice_in_a_small_pane_is_not_cut_off(app, qtbot):
+    tab = app.workspace.factory.new_chat()
+    qtbot.addWidget(tab)
+    tab.resize(260, 300)
+    tab.show()
+    tab.chat.refused.emit(Problem("Far too much to say. " * 10, fix=Fix.LOAD_OPTIONS))
+    label = tab.view.notice.label
+    app.wait(lambda: label.isVisible() and label.height() >= label.heightForWidth(label.width()))

@@ -54,7 +54,7 @@ class AnswersBoard(QWidget):
     def _invitation(self) -> QWidget:
         title = plain_label(self.tr("One document, many questions"), "heading", wrap=True)
         hint = self.tr(
-            "Drop a document here and type a question on each line. It is read only once."
+            "Drop a document here and type a question on each line. The model reads it once."
         )
         page, labels = QWidget(), (title, plain_label(hint, "muted", wrap=True))
         for label in labels:

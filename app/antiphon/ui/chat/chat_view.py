@@ -1,8 +1,8 @@
 """One chat's messages, with what can be done to each."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from antiphon.core.chat import Message, Role
 from antiphon.core.errors import Problem
@@ -19,6 +19,19 @@ from antiphon.ui.transcript.entry import BranchEntry
 from antiphon.ui.transcript.view import TranscriptView
 
 
+class _YieldingTranscript(TranscriptView):
+    """In a small pane, a notice needs the room more."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
 class ChatView(QWidget):
     forked = Signal(object)  # OpenChat, held for whoever gives it a tab
     fix_requested = Signal(object, object)  # Problem, OpenChat
@@ -31,9 +44,7 @@ class ChatView(QWidget):
         self._chats = chats
         self._theme = theme
         self._was_busy = False
-        self.transcript = TranscriptView(theme)
-        # In a small pane, a notice needs the room more.
-        self.transcript.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.transcript = _YieldingTranscript(theme)
         self.status = StatusLine(chats.models)
         self.notice = Notice(theme)
         self.answer_button = QPushButton(self.tr("Answer this message"))
@@ -156,4 +167,6 @@ class ChatView(QWidget):
             self._show_problem(problem)
 
     def _show_problem(self, problem: Problem) -> None:
+        # The invitation has been taken up, and would be squeezed.
+        self.transcript.set_empty_text("")
         self.notice.show_problem(problem)

@@ -71,8 +71,11 @@ class Tab(QWidget):
         frame.fix_requested.connect(lambda problem: self._fix(problem, self.chat))
         frame.panel_closed.connect(self.setFocus)
         self._set_up(frame)
-        self.setLayout(column(frame))
+        layout = column(frame)
+        self.setLayout(layout)
         frame.show()
+        # Qt has already laid out a widget by the time that it tells it that it is shown.
+        layout.activate()
         self._is_built = True
         self.changed.connect(self._follow_busy)
         frame.composer.set_busy(self.busy)
