@@ -14,6 +14,7 @@ from antiphon.core.chat import new_id
 from antiphon.core.model import ModelInfo
 from antiphon.core.request import Priority, Request
 from antiphon.services.api_parts import ApiParts
+from antiphon.services.api_requests import OWNER_PREFIX
 
 # Clients give up on a stream that stays silent through a long queue or prefill.
 _SIGN_OF_LIFE_S = 15.0
@@ -57,7 +58,7 @@ class Answer:
 
     async def _run(self) -> AsyncGenerator[list[Json], None]:
         """Yields nothing, as a sign of life, if a long time passes."""
-        choices = {f"api-{self._id}-{choice.index}": choice for choice in self._choices}
+        choices = {f"{OWNER_PREFIX}{self._id}-{choice.index}": choice for choice in self._choices}
         requests = [self._request(owner, choice) for owner, choice in choices.items()]
         with self._parts.requests.submitted(requests) as feed:
             try:
@@ -87,7 +88,7 @@ class Answer:
             "id": f"{self._choices[0].id_prefix}-{self._id}",
             "object": kind,
             "created": int(time.time()),
-            "model": self._model.path.stem,
+            "model": self._call.record.model,
         }
 
     def _count(self) -> None:

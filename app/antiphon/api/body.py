@@ -13,6 +13,8 @@ from antiphon.core.errors import Problem
 
 MOST_BODY_BYTES = 16 << 20
 MOST_DEPTH = 64
+# Checking each holds up the other threads, the engine's among them.
+MOST_VALUES = 250_000
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -57,12 +59,23 @@ def _json_object(raw: bytes) -> dict[str, Any]:
         raise Refusal(400, "invalid_json", problem) from None
     if not isinstance(value, dict):
         raise Refusal(400, "invalid_json", Problem("The body must be a JSON object."))
-    level: list[Any] = [value]
+    _check_extent(value)
+    return value
+
+
+def _check_extent(body: dict[str, Any]) -> None:
+    level: list[Any] = [body]
+    count = 0
     for _ in range(MOST_DEPTH):
+        count += sum(map(len, level))
+        if count > MOST_VALUES:
+            values = {"limit": MOST_VALUES}
+            problem = Problem("The JSON is over the limit of {limit:,} values.", values=values)
+            raise Refusal(413, "body_too_large", problem)
         children = (each.values() if isinstance(each, dict) else each for each in level)
         level = [child for each in children for child in each if isinstance(child, dict | list)]
         if not level:
-            return value
+            return
     raise _too_deep()
 
 

@@ -33,7 +33,7 @@ class Intake:
             body = parse_body(await read_body(call.request), fields)
             with self._places(body.replies - 1):
                 path = await self.path_of(body.model)
-                call.record.model = path.stem
+                call.record.model = self._models.name_of(path)
                 with self._models.holding(path):
                     yield body, await self._open(path)
 

@@ -30,7 +30,7 @@ class Routes:
             web.get(HEALTH_PATH, self._health),
             web.get("/metrics", self._metrics),
             web.get("/v1/models", self._models),
-            web.get("/v1/models/{name}", self._model),
+            web.get("/v1/models/{name:.+}", self._model),
             web.post("/v1/chat/completions", self._chat),
             web.post("/v1/completions", self._completion),
             web.post("/generate", self._generate),
@@ -54,7 +54,7 @@ class Routes:
 
     async def _model(self, request: web.Request) -> web.Response:
         path = await self._intake.path_of(request.match_info["name"])
-        return json_response(_model_entry(path.stem, path))
+        return json_response(_model_entry(self._parts.models.name_of(path), path))
 
     async def _chat(self, request: web.Request) -> web.StreamResponse:
         call = request[CALL]

@@ -1,13 +1,21 @@
 """Builds the parts, and owns the order in which they start and stop."""
 
 import asyncio
+import socket
+from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from antiphon.core.errors import Problem
 from antiphon.core.folders import Folders, resource
+from antiphon.services.api_history import ApiRecord
+from antiphon.services.api_models import ApiModels
+from antiphon.services.api_parts import ApiParts
+from antiphon.services.api_requests import ApiRequests
+from antiphon.services.api_switch import ApiSwitch, Server
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList
 from antiphon.services.chats.open_chats import OpenChats
@@ -47,9 +55,17 @@ class Application:
             self.models, self.preferences, workers, folders.models, self.chats.named_models
         )
         self.telemetry = Telemetry()
+        self.api = self._api_switch(folders)
         self.theme = Theme(settings)
         self.window = MainWindow(
-            self.theme, self.choice, self.chats, self.chat_list, self.telemetry, archive, workers
+            self.theme,
+            self.choice,
+            self.chats,
+            self.chat_list,
+            self.telemetry,
+            self.api,
+            archive,
+            workers,
         )
         self.preferences.changed.connect(self.theme.apply)
         self.preferences.changed.connect(self.inference.apply)
@@ -67,6 +83,15 @@ class Application:
         self.chat_list.refresh()
         self.window.show()
         self.window.loader.load_at_start(model)
+        self.api.start()
+
+    def come_forward(self, model: Path | None) -> None:
+        """The user has launched the app again, or opened a file with it."""
+        self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.window.raise_()
+        self.window.activateWindow()
+        if model:
+            self.choice.use(model)
 
     def explain_failure(self, problem: Problem) -> None:
         dialog = FormDialog(self.window, "Antiphon")
@@ -80,7 +105,28 @@ class Application:
         self.choice.cancel()
         self.chats.stop_all()
         await self.engine.close()
+        await self.api.close()
         await self.chats.flush()
         await self.models.close()
         await self.archive.close()
         await self.workers.close()
+
+    def _api_switch(self, folders: Folders) -> ApiSwitch:
+        preferences = self.preferences
+        models = ApiModels(
+            self.models,
+            folders,
+            preferences.options_for,
+            lambda: preferences.current_model,
+            self.chats.named_models,
+        )
+        parts = ApiParts(ApiRequests(self.engine), models, self.telemetry, preferences.settings.api)
+        return ApiSwitch(parts, _start_server, preferences, self.workers, folders)
+
+
+def _start_server(
+    listener: socket.socket, parts: ApiParts, finished: Callable[[ApiRecord], None]
+) -> Server:
+    from antiphon.api.server import ApiServer
+
+    return ApiServer(listener, parts, finished)

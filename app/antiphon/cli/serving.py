@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 
@@ -37,9 +38,11 @@ async def serve(arguments: argparse.Namespace, headless: Headless) -> None:
         ),
         current_key(folders),
     )
-    with listen_on(usual.port if arguments.port is None else arguments.port) as listener:
+    port = usual.port if arguments.port is None else arguments.port
+    with listen_on(port) as listener, ExitStack() as at_end:
         address = base_address(listener.getsockname()[1])
         loading = asyncio.create_task(headless.models.load(model, options))
+        at_end.callback(loading.cancel)
         # The HTTP libraries load while the model does.
         module = await headless.workers.run(import_module, "antiphon.api.server")
         server = module.ApiServer(listener, parts, _report_refusal)
@@ -63,5 +66,6 @@ def _key_line(key: str, folders: Folders) -> str:
 
 
 def _report_refusal(record: ApiRecord) -> None:
-    if record.problem:
+    """A pipe that nobody reads would fill up, and then stop the server."""
+    if record.problem and sys.stderr.isatty():
         print(f"{record.method} {record.path}: {record.status} {record.problem}", file=sys.stderr)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,8 @@ from antiphon.services.loaded_models import LoadedModels
 
 if TYPE_CHECKING:
     from antiphon.engine.loading import OpenModel
+
+_POLL_S = 0.01
 
 
 class ApiModels:
@@ -35,6 +38,8 @@ class ApiModels:
         self._gui_loop = asyncio.get_event_loop()
         self._users: Counter[Path] = Counter()
         self._loaded_on_demand: set[Path] = set()
+        self._loads: dict[Path, Future[None]] = {}
+        self._library_names: dict[Path, str] = {}
         # Replaced whole, so that another thread may read them.
         self._open: dict[Path, OpenModel] = {}
         self._loading: frozenset[Path] = frozenset()
@@ -45,22 +50,31 @@ class ApiModels:
     def is_starting(self) -> bool:
         return self._default() in self._loading
 
+    def name_of(self, path: Path) -> str:
+        return self._library_names.get(path, path.stem)
+
     async def offered(self) -> dict[str, Path]:
         """By name, the default first. Of files that share a name, the one in use wins."""
+        self._library_names = await asyncio.to_thread(self._read_library)
         offered: dict[str, Path] = {}
-        for path in (*self._in_use(), *await asyncio.to_thread(self._library)):
-            offered.setdefault(path.stem, path)
+        for path in (*self._in_use(), *self._library_names):
+            offered.setdefault(self.name_of(path), path)
         return offered
 
     async def find(self, name: str | None) -> Path | None:
+        """The disk is searched only for a model that is not in use."""
         if not name:
             return self._default()
+        bare_name = name.removesuffix(".gguf")
         for path in self._in_use():
-            if name in (path.stem, path.name):
+            if self.name_of(path) == bare_name:
                 return path
-        offered = await self.offered()
-        by_title = {model.info.name: path for path, model in self._open.items()}
-        return offered.get(name) or offered.get(name.removesuffix(".gguf")) or by_title.get(name)
+        other_names = {
+            other: path
+            for path, model in self._open.items()
+            for other in (path.stem, model.info.name)
+        }
+        return (await self.offered()).get(bare_name) or other_names.get(bare_name)
 
     @contextmanager
     def holding(self, path: Path) -> Iterator[None]:
@@ -75,26 +89,34 @@ class ApiModels:
         """Raises AntiphonError, or WorkCancelled."""
         if model := self._open.get(path):
             return model
-        loading = asyncio.run_coroutine_threadsafe(self._load(path), self._gui_loop)
+        loading = self._loads.get(path)
+        if loading is None or loading.done():
+            loading = asyncio.run_coroutine_threadsafe(self._load(path), self._gui_loop)
+            self._loads[path] = loading
         # A client that leaves must not interrupt an unload half way.
-        return await asyncio.shield(asyncio.wrap_future(loading))
+        await asyncio.shield(asyncio.wrap_future(loading))
+        return self._models.get(path)
 
     def _in_use(self) -> list[Path]:
         return [path for path in (self._default(), *self._open) if path]
 
-    def _library(self) -> list[Path]:
-        return sorted(self._folders.models.rglob("*.gguf"))
+    def _read_library(self) -> dict[Path, str]:
+        from antiphon.library.listing import models_by_name
 
-    async def _load(self, path: Path) -> "OpenModel":
+        return {path: name for name, path in models_by_name(self._folders).items()}
+
+    async def _load(self, path: Path) -> None:
         wanted = {path, self._default(), *self._named_by_chats()}
         for other in self._loaded_on_demand - wanted:
             if not self._users[other]:
                 self._loaded_on_demand.discard(other)
                 await self._models.unload(other)
+        # Asking for the remembered options would cancel a load that the user began with new ones.
+        while path in self._models.loading:
+            await asyncio.sleep(_POLL_S)
         if path not in self._models.loaded:
             self._loaded_on_demand.add(path)
             await self._models.load(path, self._options_for(path))
-        return self._models.get(path)
 
     def _note_change(self) -> None:
         self._open = {path: self._models.get(path) for path in self._models.loaded}

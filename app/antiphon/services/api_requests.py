@@ -11,6 +11,9 @@ from antiphon.core.request import Request
 from antiphon.engine.commands import Cancel, Submit
 from antiphon.services.engine_thread import EngineThread
 
+# How the owners of API requests are told from chats.
+OWNER_PREFIX = "api-"
+
 
 class Feed:
     """The updates of requests that were submitted together. The engine never waits for it."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from antiphon.core.report import DecodeStep, PoolSnapshot, StepReport
 from antiphon.core.request import RequestState
+from antiphon.services.pool_figures import Totals
 
 KEPT_STEPS = 256
 KEPT_SPEEDS = 120
@@ -25,6 +26,7 @@ class Telemetry(QObject):
         self.steps: deque[DecodeStep] = deque(maxlen=KEPT_STEPS)
         # Tokens generated a second, by all tabs together.
         self.speeds: deque[float] = deque(maxlen=KEPT_SPEEDS)
+        self.totals = Totals()
         self._models: Collection[Path] = ()
         self._sample_start: float | None = None
         self._sample_tokens = 0
@@ -35,6 +37,7 @@ class Telemetry(QObject):
 
     @Slot(object)
     def record(self, report: StepReport) -> None:
+        self.totals.add(report)
         for step in report.steps:
             self._count(step)
         # A pool's last snapshot may arrive after its model has gone.

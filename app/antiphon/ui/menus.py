@@ -64,6 +64,7 @@ class Menus(QMenuBar):
         _add(menu, self.tr("Import chats from a folder…"), transfers.import_folder)
         _add(menu, self.tr("Export everything…"), transfers.export_everything)
         menu.addSeparator()
+        _add(menu, self.tr("Local API…"), window.api.open)
         self.settings = _add(menu, self.tr("Settings…"), window.edit_settings, "Ctrl+,")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
         _add(menu, self.tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

@@ -1,8 +1,9 @@
 """The dialog for core/settings.py."""
 
 import math
+from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from antiphon.core.settings import Appearance, Language
 from antiphon.services.preferences import Preferences
@@ -13,7 +14,9 @@ _DISK_CACHE_RANGE_MB = (1, 10_000_000)
 
 
 class SettingsDialog(FormDialog):
-    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+    def __init__(
+        self, parent: QWidget, preferences: Preferences, open_api: Callable[[], None]
+    ) -> None:
         super().__init__(parent, self.tr("Settings"), self.tr("Save"))
         self._preferences = preferences
         settings = preferences.settings
@@ -52,6 +55,10 @@ class SettingsDialog(FormDialog):
             self.run_timeout,
             self.tr("A reply that times out can be continued."),
         )
+        self.api_button = QPushButton(self.tr("Local API…"), autoDefault=False)
+        self.api_button.clicked.connect(self.accept)
+        self.api_button.clicked.connect(lambda: open_api())
+        self.add_field(self.tr("Editors and scripts"), self.api_button)
         self.accepted.connect(self._save)
 
     def _timeout(self, seconds: float | None) -> OptionalNumber:

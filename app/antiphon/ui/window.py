@@ -8,12 +8,15 @@ from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
+from antiphon.services.api_requests import OWNER_PREFIX
+from antiphon.services.api_switch import ApiSwitch
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.telemetry import Telemetry
 from antiphon.services.workers import Workers
+from antiphon.ui.api.doorway import ApiDoorway
 from antiphon.ui.dashboard.chart import OwnerLook
 from antiphon.ui.dashboard.dashboard import Dashboard
 from antiphon.ui.dialogs import present
@@ -50,6 +53,7 @@ class MainWindow(QMainWindow):
         chats: OpenChats,
         chat_list: ChatList,
         telemetry: Telemetry,
+        api: ApiSwitch,
         archive: Archive,
         workers: Workers,
     ) -> None:
@@ -57,6 +61,7 @@ class MainWindow(QMainWindow):
         self.theme, self.chat_list = theme, chat_list
         self._preferences, self._chats, self._workers = choice.preferences, chats, workers
         self.notice = Notice(theme)
+        self.api = ApiDoorway(self, theme, api, self.notice)
         self.loader = ModelLoader(self, theme, choice)
         self.transfers = Transfers(self, theme, archive, workers)
         self.workspace = Workspace(chats, theme)
@@ -102,7 +107,7 @@ class MainWindow(QMainWindow):
         self.sidebar.search.selectAll()
 
     def edit_settings(self) -> None:
-        present(SettingsDialog(self, self._preferences))
+        present(SettingsDialog(self, self._preferences, self.api.open))
 
     def show_palette(self) -> None:
         self.command_palette.offer([*self.menus.commands(), *self._chat_commands()])
@@ -131,7 +136,7 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(_USUAL_SIZE))
         if room.height() < _USUAL_SIZE.height() + _TITLE_BAR_HEIGHT:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.setMenuWidget(top_bar(self.theme, self.menus, self.model_status))
+        self.setMenuWidget(top_bar(self.theme, self.menus, self.model_status, self.api.running))
         self.sidebar.column.insertWidget(0, starting_buttons(self.theme, self.menus))
         banners = (self.notice, self.loader.notice, self.transfers.notice, self.transfers.progress)
         columns = QSplitter(childrenCollapsible=False, opaqueResize=False, handleWidth=1)
@@ -168,6 +173,8 @@ class MainWindow(QMainWindow):
     def _look_up(self, owner: str) -> OwnerLook:
         if chat := self._chats.get(owner):
             return OwnerLook(chat.title or untitled(), chat.color_index)
+        if owner.startswith(OWNER_PREFIX):
+            return OwnerLook(self.tr("API request"), None)
         return OwnerLook(self.tr("Closed chat"), None)
 
     def _chat_commands(self) -> Iterator[Command]:

@@ -1,0 +1,1 @@
+"""The local API's switch, address, key and recent requests."""
