@@ -3,7 +3,8 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,12 @@ Session = Callable[["Application"], Awaitable[None]]
 
 
 def open_window(model: Path | None) -> int:
+    with _loading_qt():
+        from antiphon.cli.single_window import SingleWindow
+
+    folders = created(Folders.for_user())
+    single = SingleWindow(folders.data)
+
     async def until_quit(application: "Application") -> None:
         try:
             await application.start(model)
@@ -26,9 +33,12 @@ def open_window(model: Path | None) -> int:
             application.explain_failure(error.problem)
             await application.quit_requested.wait()
             raise
-        await application.quit_requested.wait()
+        with single.receiving(application.come_forward):
+            await application.quit_requested.wait()
 
-    run_application(Folders.for_user(), until_quit)
+    if single.claim_or_hand_over(model):
+        with closing(single):
+            run_application(folders, until_quit)
     return 0
 
 
@@ -36,14 +46,8 @@ def run_application(folders: Folders, session: Session) -> None:
     """Ctrl+C and SIGTERM set `quit_requested`, as closing the window does."""
     # Starting makes many objects and no garbage.
     gc.disable()
-    try:
+    with _loading_qt():
         from antiphon.cli.qt_process import collect_garbage_on_this_thread, start_qt
-    except ImportError as error:
-        raise AntiphonError(
-            "Qt cannot be loaded: {reason}.",
-            "Install that library. On Debian or Ubuntu: apt install libegl1 libgl1 libxcb-cursor0.",
-            reason=str(error),
-        ) from error
     from qasync import QEventLoop
 
     with logging_to(created(folders).logs):
@@ -52,10 +56,29 @@ def run_application(folders: Folders, session: Session) -> None:
         with QEventLoop(qt) as loop:
             asyncio.set_event_loop(loop)
             loop.set_exception_handler(log_loop_failure)
-            loop.run_until_complete(_live(folders, session))
+            living = loop.create_task(_live(folders, session))
+            living.add_done_callback(lambda _task: loop.stop())
+            # Qt leaves its loop by itself when the display goes, with the last writes still to do.
+            while not living.done():
+                loop.run_forever()
+            living.result()
+
+
+@contextmanager
+def _loading_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise AntiphonError(
+            "Qt cannot be loaded: {reason}.",
+            "Install that library. On Debian or Ubuntu: apt install libegl1 libgl1 libxcb-cursor0.",
+            reason=str(error),
+        ) from error
 
 
 async def _live(folders: Folders, session: Session) -> None:
+    from PySide6.QtCore import QCoreApplication
+
     from antiphon.cli.application import Application
 
     application = Application(folders)
@@ -69,6 +92,8 @@ async def _live(folders: Folders, session: Session) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, quit_cleanly)
+    if qt := QCoreApplication.instance():
+        qt.aboutToQuit.connect(application.quit_requested.set)
     try:
         await session(application)
     finally:

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from antiphon.cli.desktop_application import DesktopApplication
+
 _COLLECT_MS = 250
 
 log = logging.getLogger(__name__)
 
 
-def start_qt() -> QApplication:
+def start_qt() -> DesktopApplication:
     """Qt aborts where it cannot open a display, so its last words are caught and explained."""
     warnings: list[str] = []
 
@@ -24,7 +26,7 @@ def start_qt() -> QApplication:
         warnings.append(message)
 
     qInstallMessageHandler(while_starting)
-    application = QApplication(["antiphon"])
+    application = DesktopApplication()
     qInstallMessageHandler(lambda _kind, _context, message: log.warning("Qt: %s", message))
     application.setApplicationName("Antiphon")
     application.setDesktopFileName("antiphon")

@@ -23,4 +23,15 @@ def _run(arguments: argparse.Namespace) -> int:
     check = partial(check_four_tabs, model=arguments.model, screenshot=arguments.screenshot)
     with TemporaryDirectory(prefix="antiphon-", ignore_cleanup_errors=True) as home:
         run_application(Folders.under(Path(home)), check)
+        _check_the_rest(Path(home))
     return 0
+
+
+def _check_the_rest(scratch: Path) -> None:
+    from antiphon.cli.late_parts import check_late_parts
+    from antiphon.llama.binding import BACKENDS
+
+    print(f"Passed: {check_late_parts(scratch)}.")
+    print(f"Back ends: {', '.join(BACKENDS.names)} ({' '.join(BACKENDS.cpu_features)}).")
+    if BACKENDS.why_no_gpu:
+        print(BACKENDS.why_no_gpu)
