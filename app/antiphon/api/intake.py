@@ -1,7 +1,7 @@
 """What comes before any work for a model: a place in the queue, a checked body, the model."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -34,8 +34,8 @@ class Intake:
             with self._places(body.replies - 1):
                 path = await self.path_of(body.model)
                 call.record.model = self._models.name_of(path)
-                with self._models.holding(path):
-                    yield body, await self._open(path)
+                async with AsyncExitStack() as held:
+                    yield body, await self._open(path, held)
 
     async def path_of(self, name: str | None) -> Path:
         if path := await self._models.find(name):
@@ -50,9 +50,9 @@ class Intake:
         )
         raise Refusal(404, "model_not_found", problem, "model")
 
-    async def _open(self, path: Path) -> "OpenModel":
+    async def _open(self, path: Path, held: AsyncExitStack) -> "OpenModel":
         try:
-            return await self._models.open(path)
+            return await held.enter_async_context(self._models.holding(path))
         except AntiphonError as error:
             problem = error.problem
         except WorkCancelled:

@@ -21,6 +21,7 @@ from antiphon.services.chat_list import ChatList
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.engine_thread import EngineThread
 from antiphon.services.inference import Inference
+from antiphon.services.library.library import Library
 from antiphon.services.loaded_models import LoadedModels
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.preferences import Preferences
@@ -56,10 +57,12 @@ class Application:
         )
         self.telemetry = Telemetry()
         self.api = self._api_switch(folders)
+        self.library = Library(folders, self.models, self.preferences, workers)
         self.theme = Theme(settings)
         self.window = MainWindow(
             self.theme,
             self.choice,
+            self.library,
             self.chats,
             self.chat_list,
             self.telemetry,
@@ -83,6 +86,7 @@ class Application:
         self.chat_list.refresh()
         self.window.show()
         self.window.loader.load_at_start(model)
+        self.workers.spawn(self.library.queue.restore())
         self.api.start()
 
     def come_forward(self, model: Path | None) -> None:
@@ -102,6 +106,7 @@ class Application:
     async def close(self) -> None:
         self.window.saved_layout.save_for_last_time()
         self.window.hide()
+        self.library.queue.close()
         self.choice.cancel()
         self.chats.stop_all()
         await self.engine.close()
@@ -118,7 +123,6 @@ class Application:
             folders,
             preferences.options_for,
             lambda: preferences.current_model,
-            self.chats.named_models,
         )
         parts = ApiParts(ApiRequests(self.engine), models, self.telemetry, preferences.settings.api)
         return ApiSwitch(parts, _start_server, preferences, self.workers, folders)

@@ -88,7 +88,7 @@ class ChatSettings:
     # None leaves it to the template.
     thinking: bool | None = None
     preset_name: str = ""
-    # None follows the window's current model.
+    # None follows the window's current model, until a reply settles it.
     model_path: Path | None = None
 
 

@@ -41,6 +41,8 @@ class Settings:
     # Off by default, since slow machines are normal.
     wait_timeout_s: float | None = None
     run_timeout_s: float | None = None
+    # None keeps an idle model until its memory is needed.
+    unload_idle_minutes: float | None = 30.0
     api: ApiSettings = field(default_factory=ApiSettings)
     # The current model first.
     recent_models: tuple[Path, ...] = ()

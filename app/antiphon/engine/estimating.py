@@ -50,7 +50,11 @@ def placement_of(gpu_layers: int, layers: int, options: LoadOptions, machine: Ma
     if not machine.gpus:
         reason = BACKENDS.why_no_gpu
     elif gpu_layers < layers:
-        values = {"count": gpu_layers, "layers": layers, "gpu": machine.gpus[0].description}
+        values: dict[str, str | int] = {
+            "count": gpu_layers,
+            "layers": layers,
+            "gpu": machine.gpus[0].description,
+        }
         reason = (
             Problem("{count} of {layers} layers fit in the free memory of {gpu}.", values=values)
             if options.gpu_layers is None

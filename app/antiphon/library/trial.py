@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
 from antiphon.core.batch import DecodeResult, Run, TileRun
 from antiphon.core.child import ChildDied, ChildProcess
@@ -13,6 +14,8 @@ from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.files import file_identity
 from antiphon.core.progress import Stage, Watch
 from antiphon.library.gguf_check import check_gguf
+
+T = TypeVar("T")
 
 
 def ensure_tried(path: Path, gpu_layers: int | None, passed_folder: Path, watch: Watch) -> None:
@@ -55,15 +58,15 @@ def _try_once(
         return
     watch.report(Stage.CHECKING)
     with ChildProcess() as child:
-        child.call(_without_debugger, trial, watch=watch)
+        child.call(without_debugger, trial, watch=watch)
     with suppress(OSError):
         passed_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         passed.touch()
 
 
-def _without_debugger(trial: Callable[[], None]) -> None:
+def without_debugger(trial: Callable[[], T]) -> T:
     os.environ["GGML_NO_BACKTRACE"] = "1"  # Or an abort would start one.
-    trial()
+    return trial()
 
 
 def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path) -> None:

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -36,7 +37,6 @@ class Model:
         try:
             pointer = self.handle.pointer
             _check_it_generates(pointer, path)
-            self.vocabulary = Vocabulary(self.handle)
             self.parameters: int = api.llama_model_n_params(pointer)
             self.weights_bytes: int = api.llama_model_size(pointer)
             self.trained_tokens: int = api.llama_model_n_ctx_train(pointer)
@@ -59,6 +59,11 @@ class Model:
 
     def __exit__(self, *_error: object) -> None:
         self.close()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """Slow to read, and a dry run does without."""
+        return Vocabulary(self.handle)
 
     def metadata(self, key: str) -> str:
         """Empty if the file lacks the key."""

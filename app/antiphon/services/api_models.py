@@ -1,21 +1,19 @@
 """The models that other programs may ask for, by name and never by path."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from antiphon.core.chat import new_id
 from antiphon.core.folders import Folders
 from antiphon.core.model import LoadOptions
 from antiphon.services.loaded_models import LoadedModels
+from antiphon.services.residency import Claim
 
 if TYPE_CHECKING:
     from antiphon.engine.loading import OpenModel
-
-_POLL_S = 0.01
 
 
 class ApiModels:
@@ -27,18 +25,10 @@ class ApiModels:
         folders: Folders,
         options_for: Callable[[Path], LoadOptions],
         default: Callable[[], Path | None],
-        named_by_chats: Callable[[], Collection[Path]] = tuple,
     ) -> None:
         self._models, self._folders = models, folders
-        self._options_for, self._default, self._named_by_chats = (
-            options_for,
-            default,
-            named_by_chats,
-        )
+        self._options_for, self._default = options_for, default
         self._gui_loop = asyncio.get_event_loop()
-        self._users: Counter[Path] = Counter()
-        self._loaded_on_demand: set[Path] = set()
-        self._loads: dict[Path, Future[None]] = {}
         self._library_names: dict[Path, str] = {}
         # Replaced whole, so that another thread may read them.
         self._open: dict[Path, OpenModel] = {}
@@ -76,26 +66,16 @@ class ApiModels:
         }
         return (await self.offered()).get(bare_name) or other_names.get(bare_name)
 
-    @contextmanager
-    def holding(self, path: Path) -> Iterator[None]:
-        """Keeps a model that was loaded on demand from making way for the next."""
-        self._users[path] += 1
+    @asynccontextmanager
+    async def holding(self, path: Path) -> AsyncIterator["OpenModel"]:
+        """Waits for the model's turn, as a chat does. Raises AntiphonError, or WorkCancelled."""
+        residency, claim = self._models.residency, Claim(new_id(), path, self._options_for)
         try:
-            yield
+            held = asyncio.run_coroutine_threadsafe(residency.hold(claim), self._gui_loop)
+            await asyncio.wrap_future(held)
+            yield self._models.get(path)
         finally:
-            self._users[path] -= 1
-
-    async def open(self, path: Path) -> "OpenModel":
-        """Raises AntiphonError, or WorkCancelled."""
-        if model := self._open.get(path):
-            return model
-        loading = self._loads.get(path)
-        if loading is None or loading.done():
-            loading = asyncio.run_coroutine_threadsafe(self._load(path), self._gui_loop)
-            self._loads[path] = loading
-        # A client that leaves must not interrupt an unload half way.
-        await asyncio.shield(asyncio.wrap_future(loading))
-        return self._models.get(path)
+            self._gui_loop.call_soon_threadsafe(residency.release, claim.owner)
 
     def _in_use(self) -> list[Path]:
         return [path for path in (self._default(), *self._open) if path]
@@ -104,19 +84,6 @@ class ApiModels:
         from antiphon.library.listing import models_by_name
 
         return {path: name for name, path in models_by_name(self._folders).items()}
-
-    async def _load(self, path: Path) -> None:
-        wanted = {path, self._default(), *self._named_by_chats()}
-        for other in self._loaded_on_demand - wanted:
-            if not self._users[other]:
-                self._loaded_on_demand.discard(other)
-                await self._models.unload(other)
-        # Asking for the remembered options would cancel a load that the user began with new ones.
-        while path in self._models.loading:
-            await asyncio.sleep(_POLL_S)
-        if path not in self._models.loaded:
-            self._loaded_on_demand.add(path)
-            await self._models.load(path, self._options_for(path))
 
     def _note_change(self) -> None:
         self._open = {path: self._models.get(path) for path in self._models.loaded}

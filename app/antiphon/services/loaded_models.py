@@ -12,12 +12,14 @@ from PySide6.QtCore import QObject, Signal
 
 from antiphon.core.errors import AntiphonError, Fix, WorkCancelled
 from antiphon.core.folders import Folders
+from antiphon.core.memory import Allocation
 from antiphon.core.model import LoadOptions, ModelInfo
 from antiphon.core.progress import Progress, Stage, Watch
 from antiphon.engine.commands import RemoveModel
 from antiphon.library.header import check_chat_model
 from antiphon.services.crash_marker import CrashMarker
 from antiphon.services.engine_thread import EngineThread
+from antiphon.services.residency import Residency
 from antiphon.services.workers import Workers
 
 if TYPE_CHECKING:
@@ -44,6 +46,8 @@ class LoadedModels(QObject):
         self._loads: dict[Path, _Load] = {}
         self._marker = CrashMarker(folders.cache)
         self.crashed_with = self._marker.take_crashed()
+        # Requests get their models here. `load` and `unload` wait for nobody.
+        self.residency = Residency(self, workers)
 
     @property
     def loaded(self) -> Mapping[Path, ModelInfo]:
@@ -106,7 +110,10 @@ class LoadedModels(QObject):
             # First, so that a file that has gone bad does not cost the working copy.
             projector = await self._workers.run(self._check, path, options, watch)
             await self._close(path)
-            model = await self._workers.run(self._open_model, path, options, watch, projector)
+            beside = [info.allocation for info in self.loaded.values()]
+            model = await self._workers.run(
+                self._open_model, path, options, watch, projector, beside
+            )
             if watch.cancelled.is_set() or self._engine.is_closing:
                 await self._workers.run(_discard, model)
                 raise WorkCancelled
@@ -133,12 +140,17 @@ class LoadedModels(QObject):
         return projector
 
     def _open_model(
-        self, path: Path, options: LoadOptions, watch: Watch, projector: Path | None
+        self,
+        path: Path,
+        options: LoadOptions,
+        watch: Watch,
+        projector: Path | None,
+        beside: list[Allocation],
     ) -> "OpenModel":
         from antiphon.engine.loading import open_model
 
         with ExitStack() as on_failure:
-            model = open_model(path, options, watch, projector)
+            model = open_model(path, options, watch, projector, beside)
             on_failure.callback(_discard, model)
             if not self._engine.is_closing:
                 self._engine.disk_cache.discover(model.handover.fingerprint)

@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from antiphon.core.chat import new_id
 from antiphon.core.errors import AntiphonError, WorkCancelled
 from antiphon.core.model import POOL_CELLS_RANGE, LoadOptions
 from antiphon.core.progress import Progress, Stage
-from antiphon.library.starters import Starter
 from antiphon.services.loaded_models import LoadedModels
 from antiphon.services.preferences import Preferences
+from antiphon.services.residency import Claim
 from antiphon.services.workers import Workers
 
 # A pool that only just held the prompt would leave no room for the reply.
@@ -44,17 +44,36 @@ class ModelChoice(QObject):
     ) -> None:
         super().__init__()
         self.models, self.preferences, self.models_folder = models, preferences, models_folder
-        self._workers, self._named_by_chats = workers, named_by_chats
-        self._fetching: dict[asyncio.Task[Any], ModelJob] = {}
+        self.workers, self._named_by_chats = workers, named_by_chats
+        self._residency = models.residency
+        self._claims: set[Claim] = set()
+        self._failed_options: dict[Path, LoadOptions] = {}
         # Counts the user's choices, so that only the last one becomes current.
         self._choices = 0
         models.changed.connect(self.changed)
+        self._residency.changed.connect(self.changed)
         preferences.changed.connect(self.changed)
+        preferences.changed.connect(self._apply_idle_limit)
+        self._apply_idle_limit()
+
+    @property
+    def waiting(self) -> Path | None:
+        """A model that was chosen, and loads once the replies in its way have ended."""
+        paths = (claim.path for claim in self._claims if self._residency.in_the_way)
+        return next((path for path in paths if path in self._residency.wanted), None)
 
     @property
     def job(self) -> ModelJob | None:
         loading = [ModelJob(path.stem, progress) for path, progress in self.models.loading.items()]
-        return next(iter([*self._fetching.values(), *loading]), None)
+        if not self._residency.in_the_way:
+            loading += (
+                ModelJob(path.stem, Progress(Stage.CHECKING)) for path in self._residency.wanted
+            )
+        return next(iter(loading), None)
+
+    def options_tried(self, path: Path) -> LoadOptions:
+        """Options that failed are not remembered, but the user will want to mend them."""
+        return self._failed_options.get(path, self.preferences.options_for(path))
 
     def use(self, path: Path, options: LoadOptions | None = None) -> asyncio.Task[None]:
         path = path.absolute()
@@ -68,17 +87,17 @@ class ModelChoice(QObject):
         else:
             self.use(path, options)
 
-    def use_starter(self, starter: Starter) -> None:
-        self._cancel_all_but(self._named_by_chats())
-        self._start(self._fetch(starter), None)
-
     def unload(self, path: Path) -> None:
-        self._start(self.models.unload(path), path)
+        """Once its replies have ended."""
+        self._residency.use.retire(path)
 
     def cancel(self) -> None:
         self._cancel_all_but(())
+        for path in self.models.loading:
+            self.models.cancel_load(path)
 
-    def enlarge_pool(self, path: Path, needed_tokens: int) -> None:
+    def enlarge_pool(self, path: Path, needed_tokens: int = 0) -> None:
+        """To the next power of two, at least."""
         info = self.models.loaded.get(path)
         at_least = max(needed_tokens + _REPLY_ROOM, info.shape.cells + 1 if info else 0)
         cells = min(1 << (at_least - 1).bit_length(), POOL_CELLS_RANGE[1])
@@ -86,10 +105,11 @@ class ModelChoice(QObject):
 
     def _cancel_all_but(self, kept: Collection[Path]) -> None:
         self._choices += 1
-        for task in self._fetching:
-            task.cancel()
-        for path in self.models.loading.keys() - kept:
-            self.models.cancel_load(path)
+        for claim in [claim for claim in self._claims if claim.path not in kept]:
+            self._residency.release(claim.owner)
+
+    def _apply_idle_limit(self) -> None:
+        self._residency.use.set_idle_limit(self.preferences.settings.unload_idle_minutes)
 
     def _start(self, work: Coroutine[Any, Any, None], path: Path | None) -> asyncio.Task[None]:
         async def reporting() -> None:
@@ -100,10 +120,20 @@ class ModelChoice(QObject):
             except AntiphonError as error:
                 self.failed.emit(error.problem, path)
 
-        return self._workers.spawn(reporting())
+        return self.workers.spawn(reporting())
 
     async def _load(self, path: Path, options: LoadOptions) -> None:
-        await self.models.load(path, options)
+        claim = Claim(new_id(), path, lambda _path: options, insists_on_options=True)
+        self._claims.add(claim)
+        try:
+            await self._residency.hold(claim)
+            self._failed_options.pop(path, None)
+        except AntiphonError:
+            self._failed_options[path] = options
+            raise
+        finally:
+            self._claims.remove(claim)
+            self._residency.release(claim.owner)
         self.preferences.remember_options(path, options)
         self.loaded.emit(path)
 
@@ -114,22 +144,5 @@ class ModelChoice(QObject):
             self.preferences.make_current(path)
         wanted = {self.preferences.current_model, *self._named_by_chats()}
         for unwanted in self.models.loaded.keys() - wanted:
-            await self.models.unload(unwanted)
-
-    async def _fetch(self, starter: Starter) -> None:
-        task = asyncio.current_task()
-        assert task is not None
-
-        def show(progress: Progress) -> None:
-            if task in self._fetching:
-                self._fetching[task] = ModelJob(starter.name, progress)
-                self.changed.emit()
-
-        self._fetching[task] = ModelJob(starter.name, Progress(Stage.CHECKING))
-        self.changed.emit()
-        try:
-            path = await self._workers.run_watched(partial(starter.fetch, self.models_folder), show)
-        finally:
-            del self._fetching[task]
-            self.changed.emit()
-        self.use(path)
+            if unwanted in self._residency.use.idle():
+                await self.models.unload(unwanted)

@@ -73,7 +73,7 @@ class FormDialog(QDialog):
             self.accept_button.setText(accept_caption)
             buttons.addButton(_Button.Cancel)
         set_role(self.accept_button, "primary")
-        column = QVBoxLayout(self)
+        self.column = column = QVBoxLayout(self)
         column.setContentsMargins(20, 18, 20, 16)
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
         column.addLayout(self.form)

@@ -10,6 +10,7 @@ from antiphon.services.preferences import Preferences
 from antiphon.ui.dialogs import FormDialog, OptionalNumber, choice_box
 
 _TIMEOUT_RANGE_S = (1, 86_400)
+_IDLE_RANGE_MINUTES = (1, 10_000)
 _DISK_CACHE_RANGE_MB = (1, 10_000_000)
 
 
@@ -37,6 +38,10 @@ class SettingsDialog(FormDialog):
         )
         self.disk_cache.setSuffix(" MB")
         self.disk_cache.setSingleStep(512)
+        minutes = settings.unload_idle_minutes
+        whole = None if minutes is None else math.ceil(min(minutes, _IDLE_RANGE_MINUTES[1]))
+        self.unload_idle = OptionalNumber(whole, _IDLE_RANGE_MINUTES, self.tr("Never"))
+        self.unload_idle.setSuffix(self.tr(" min"))
         self.wait_timeout = self._timeout(settings.wait_timeout_s)
         self.run_timeout = self._timeout(settings.run_timeout_s)
         self.add_field(self.tr("Appearance"), self.appearance)
@@ -49,6 +54,7 @@ class SettingsDialog(FormDialog):
         self.add_field(
             self.tr("Disk cache"), self.disk_cache, self.tr("Lets long chats resume at once.")
         )
+        self.add_field(self.tr("Unload an idle model after"), self.unload_idle)
         self.add_field(self.tr("Longest wait for a turn"), self.wait_timeout)
         self.add_field(
             self.tr("Longest time for a reply"),
@@ -74,6 +80,7 @@ class SettingsDialog(FormDialog):
             language=Language(self.language.currentData()),
             prefill_ahead=self.prefill_ahead.isChecked(),
             disk_cache_mb=self.disk_cache.number() or 0,
+            unload_idle_minutes=self.unload_idle.number(),
             wait_timeout_s=self.wait_timeout.number(),
             run_timeout_s=self.run_timeout.number(),
         )

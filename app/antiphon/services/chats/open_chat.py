@@ -92,6 +92,10 @@ class OpenChat(QObject):
         self._save_soon({"settings": settings})
         self.changed.emit()
 
+    def remember_model(self, path: Path) -> None:
+        if self.settings.model_path is None:
+            self.set_settings(replace(self.settings, model_path=path))
+
     def set_keep_warm(self, keep: bool) -> None:
         self.keep_warm = keep
         self._save_soon({"keep_warm": keep})

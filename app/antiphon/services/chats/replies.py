@@ -17,6 +17,7 @@ from antiphon.services.chats.open_chat import Activity, OpenChat
 from antiphon.services.chats.running_reply import RunningReply
 from antiphon.services.chats.turns import Turn, asking
 from antiphon.services.inference import Inference
+from antiphon.services.residency import WouldWait
 from antiphon.services.workers import Workers
 
 NO_MODEL = Problem("There is no model to answer yet.", "Choose one, then send.", Fix.CHOOSE_MODEL)
@@ -47,6 +48,7 @@ class Replies(QObject):
     ) -> None:
         """All of the turns start, in one go so that they share their prefix, or none does.
 
+        Only a turn whose model cannot be loaded beside the others' starts later, by itself.
         Their chats must be idle. `on_settled` learns whether the messages were sent.
         """
         paths = []
@@ -81,10 +83,15 @@ class Replies(QObject):
     async def _start(
         self, turns: Sequence[Turn], paths: Sequence[Path], on_settled: Callable[[bool], None]
     ) -> None:
-        replies = []
+        replies: list[RunningReply] = []
+        later: list[Turn] = []
         try:
             for turn, path in zip(turns, paths, strict=True):
-                model = await self._models.ready(path)
+                try:
+                    model = await self._models.hold(turn.chat.id, path, is_patient=not replies)
+                except WouldWait:
+                    later.append(turn)
+                    continue
                 prompt = await self._inference.prepare(path, turn.conversation)
                 replies.append(RunningReply(turn, model, prompt))
         except AntiphonError as error:
@@ -92,7 +99,19 @@ class Replies(QObject):
         except WorkCancelled:
             pass
         else:
+            for turn, path in zip(turns, paths, strict=True):
+                turn.chat.remember_model(path)
+            self._put_off(later)
             await self._commit(replies, on_settled)
+
+    def _put_off(self, turns: Sequence[Turn]) -> None:
+        """Their messages are saved now, since the composer is about to give them up."""
+        for turn in turns:
+            if turn.last.id not in turn.chat.tree:
+                self._archive.save_message(turn.last)
+                turn.chat.add(turn.last)
+        if turns:
+            self.start(turns)
 
     async def _commit(
         self, replies: Sequence[RunningReply], on_settled: Callable[[bool], None]
@@ -121,7 +140,7 @@ class Replies(QObject):
         on_settled(problem is None)
 
     def _take_back(self, reply: RunningReply, problem: Problem) -> None:
-        del self._running[reply.chat.id]
+        self._let_go(reply)
         reply.chat.delete(reply.new_messages[0].id)
         reply.chat.set_activity(None)
         reply.chat.refused.emit(problem)
@@ -133,6 +152,7 @@ class Replies(QObject):
         unsent = [turn.chat for turn in turns if self._preparing.get(turn.chat.id) is task]
         for chat in unsent:
             del self._preparing[chat.id]
+            self._models.release(chat.id)
             chat.set_activity(None)
         if unsent:
             on_settled(False)
@@ -141,9 +161,13 @@ class Replies(QObject):
         reply = self._running.get(update.owner)
         if reply and reply.request_id == update.request_id:
             if update.stop_reason:
-                del self._running[update.owner]
+                self._let_go(reply)
             reply.apply(update)
 
     def _end(self, reply: RunningReply, reason: StopReason) -> None:
-        del self._running[reply.chat.id]
+        self._let_go(reply)
         reply.end(reason)
+
+    def _let_go(self, reply: RunningReply) -> None:
+        del self._running[reply.chat.id]
+        self._models.release(reply.chat.id)

@@ -1,6 +1,7 @@
 """Saying what a reply is waiting for."""
 
 import math
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication
@@ -25,6 +26,8 @@ def status_of(activity: Activity | None, models: ChatModels) -> Status | None:
         if progress := models.load_progress(activity.model):
             pattern = QCoreApplication.translate("Activity", "Loading {model}…")
             return Status(pattern.format(model=activity.model.stem), progress.fraction)
+        if others := models.in_the_way_of(activity.model):
+            return Status(_turn_words(activity.model, others))
         return Status(QCoreApplication.translate("Activity", "Preparing…"))
     if update.state is RequestState.PAUSED:
         return Status(
@@ -37,6 +40,18 @@ def status_of(activity: Activity | None, models: ChatModels) -> Status | None:
     if update.state is RequestState.PENDING:
         return Status(QCoreApplication.translate("Activity", "Waiting for its turn…"))
     return _prefill_status(update) if update.state is RequestState.PREFILLING else None
+
+
+def _turn_words(model: Path, in_the_way: tuple[Path, ...]) -> str:
+    if model in in_the_way:
+        pattern = QCoreApplication.translate(
+            "Activity", "Waiting its turn: {model} must first make way for a load."
+        )
+    else:
+        pattern = QCoreApplication.translate(
+            "Activity", "Waiting for {others} to finish: {model} does not fit in memory beside it."
+        )
+    return pattern.format(model=model.stem, others=", ".join(path.stem for path in in_the_way))
 
 
 def _wait_words(reason: WaitReason) -> str:

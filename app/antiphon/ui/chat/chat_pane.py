@@ -59,13 +59,15 @@ class ChatPane(Tab):
         composer = frame.compose_for(self.chat)
         composer.editor.setPlaceholderText(self.tr("Send a message"))
         self.chat.changed.connect(self._show_caption)
+        self._chats.models.changed.connect(self._show_caption)
         composer.caption.setText(self._caption())
 
     def _caption(self) -> str:
         """Only what sets this tab apart: the current model is named at the top of the window."""
         settings = self.chat.settings
+        model = settings.model_path
         words = (
-            settings.model_path.stem if settings.model_path else "",
+            model.stem if model and model != self._chats.models.current else "",
             settings.preset_name or (self.tr("System prompt") if settings.system_prompt else ""),
             self.tr("Kept warm") if self.chat.keep_warm else "",
         )

@@ -1,5 +1,6 @@
 """The window's side of loading models: dialogs, errors and their remedies."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -37,12 +38,18 @@ class ModelLoader(QObject):
             self.choice.use(model)
 
     def choose_file(self) -> None:
+        self._ask_for_file(self.choice.use)
+
+    def choose_file_and_options(self) -> None:
+        self._ask_for_file(self.edit_options)
+
+    def _ask_for_file(self, then: Callable[[Path], object]) -> None:
         current = self.choice.preferences.current_model
         ask_for_path(
             self._window,
             self.tr("Choose a model"),
             self.tr("GGUF models (*.gguf *.GGUF);;All files (*)"),
-            self.choice.use,
+            then,
             start=current.parent if current else None,
         )
 

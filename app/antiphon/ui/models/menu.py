@@ -6,28 +6,27 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from antiphon.library.starters import starters
-from antiphon.ui.figures import byte_size
+from antiphon.core.model import POOL_CELLS_RANGE
 from antiphon.ui.models.loader import ModelLoader
 from antiphon.ui.plain_text import plain_caption, plain_tooltip
 from antiphon.ui.theme import Theme
 
 
 class ModelMenu(QMenu):
-    def __init__(self, parent: QWidget, theme: Theme, loader: ModelLoader) -> None:
+    def __init__(
+        self, parent: QWidget, theme: Theme, loader: ModelLoader, library: list[QAction]
+    ) -> None:
         super().__init__(parent)
         self.setTitle(self.tr("&Model"))
         self.setToolTipsVisible(True)
         self._theme, self._loader, self._choice = theme, loader, loader.choice
         self._listed: list[QAction] = []
         self._top = self.addSeparator()
+        self.addActions(library)
         self.addAction(
             self.tr("Open a model file…"), QKeySequence.StandardKey.Open, loader.choose_file
         )
-        offered = self.addMenu(self.tr("Download a starter"))
-        for starter in starters():
-            caption = f"{starter.name} ({byte_size(starter.download_bytes)})"
-            offered.addAction(plain_caption(caption), partial(self._choice.use_starter, starter))
+        self.addAction(self.tr("Open a model file with options…"), loader.choose_file_and_options)
         self._bottom = self.addSeparator()
         self.aboutToShow.connect(self._list_models)
 
@@ -47,9 +46,13 @@ class ModelMenu(QMenu):
         for path in dict.fromkeys(filter(None, [current, *loaded])):
             caption = self.tr("Load options for {name}…").format(name=path.stem)
             self._add(caption, partial(self._loader.edit_options, path))
+        for path, info in loaded.items():
+            if info.shape.bytes_per_cell and info.shape.cells < POOL_CELLS_RANGE[1]:
+                caption = self.tr("Use a larger pool for {name}").format(name=path.stem)
+                self._add(caption, partial(choice.enlarge_pool, path))
         for path in loaded:
             self._add(self.tr("Unload {name}").format(name=path.stem), partial(choice.unload, path))
-        if choice.job:
+        if choice.job or choice.waiting:
             self._add(self.tr("Cancel loading"), choice.cancel)
 
     def _add(self, text: str, act: Callable[[], object], before: QAction | None = None) -> QAction:

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from antiphon.services.model_choice import ModelChoice
 from antiphon.ui.figures import byte_size
-from antiphon.ui.plain_text import ElidedLabel, plain_caption
+from antiphon.ui.models.placement_words import placement_name, placement_reason
+from antiphon.ui.plain_text import ElidedLabel, plain_caption, plain_tooltip
 from antiphon.ui.progress_row import ProgressRow
 from antiphon.ui.theme import Theme
 
@@ -60,8 +61,13 @@ class ModelStatus(QWidget):
                 self.tr("Ready"),
                 byte_size(info.weights_bytes),
                 self.tr("{tokens:,} tokens a chat").format(tokens=info.shape.chat_tokens),
-                "GPU" if info.placement.gpu_layers else "CPU",
+                placement_name(info.placement),
             ]
         if others := len(loaded.keys() - {path}):
             facts.append(self.tr("{count} more loaded").format(count=others))
+        if waiting := self._choice.waiting:
+            facts = [
+                self.tr("{name} loads once the replies in its way end").format(name=waiting.stem)
+            ]
+        self.state.setToolTip(plain_tooltip(placement_reason(info.placement) if info else ""))
         self.state.setText("" if self._choice.job else " · ".join(facts))
