@@ -5,7 +5,12 @@ from hypothesis import settings
 
 from antiphon.core.folders import Folders
 
-pytest_plugins = ["tests.support.app", "tests.support.library", "tests.support.models"]
+pytest_plugins = [
+    "tests.support.app",
+    "tests.support.library",
+    "tests.support.models",
+    "tests.support.vision",
+]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

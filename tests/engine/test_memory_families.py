@@ -14,6 +14,7 @@ from antiphon.engine import commands
 from antiphon.engine.memory import Memory
 from antiphon.llama.context import Context
 from antiphon.llama.model import Model
+from tests.support.recorder import Recorder
 
 FAMILIES = {
     "smollm2": MemoryFamily.PLAIN,
@@ -23,29 +24,6 @@ FAMILIES = {
 }
 # Batch shape alone moves the trained model's logits, which span about 40, by a few hundredths.
 TOLERANCE = {"smollm2": 0.15, "gemma3": 0.01, "lfm2": 0.005, "mamba": 0.005}
-
-
-class Recorder:
-    """Keeps the logits behind each request's latest token, and never ends a turn."""
-
-    end_tokens = frozenset()
-
-    def __init__(self, context):
-        self.context = context
-        self.prompts = {}
-        self.latest = {}
-
-    def __getattr__(self, name):
-        return getattr(self.context, name)
-
-    def new_sampler(self, sampling, prompt):
-        sampler = self.context.new_sampler(sampling, prompt)
-        self.prompts[sampler] = prompt
-        return sampler
-
-    def sample(self, sampler, sequence_id, index):
-        self.latest[id(self.prompts[sampler])] = self.context.logits(sequence_id, index).copy()
-        return self.context.sample(sampler, sequence_id, index)
 
 
 class Script:

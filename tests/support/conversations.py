@@ -3,7 +3,10 @@ from antiphon.core.request import Conversation
 
 
 def user(text, **files):
-    attachments = tuple(Attachment(name, content) for name, content in files.items())
+    attachments = tuple(
+        Attachment(name, content) if isinstance(content, str) else Attachment(name, "", content)
+        for name, content in files.items()
+    )
     return Message("", "", None, Role.USER, text, 0.0, attachments)
 
 

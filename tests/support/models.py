@@ -28,6 +28,7 @@ ANTIPHON = shutil.which("antiphon", path=sysconfig.get_path("scripts"))
 
 _CACHE = platformdirs.user_cache_path("antiphon-tests", appauthor=False)
 _CONVERTER = sorted(Path(convert.__file__).parent.glob("*.py"))
+_VISION_CONVERTER = sorted(Path(convert.__file__).parent.glob("vision/*.py"))
 _KEEP_S = 24 * 3600
 
 
@@ -52,19 +53,25 @@ def tiny_model():
     return make
 
 
-def imported_model(quant):
+def imported_model(quant, repository=REPOSITORY):
+    """A vision model's projector comes to lie beside it."""
+
     def run_import(path):
         with tempfile.TemporaryDirectory(dir=_CACHE) as home:
             done = subprocess.run(
-                [ANTIPHON, "models", "import", REPOSITORY, "--quant", quant],
+                [ANTIPHON, "models", "import", repository, "--quant", quant],
                 env={**os.environ, "ANTIPHON_HOME": home},
                 capture_output=True,
                 text=True,
             )
             assert done.returncode == 0, done.stderr
-            Path(done.stdout.splitlines()[-1]).replace(path)
+            made = Path(done.stdout.splitlines()[-1])
+            for projector in made.parent.glob("mmproj-*"):
+                projector.replace(path.with_name(projector.name))
+            made.replace(path)
 
-    return _cached(f"SmolLM2-135M-Instruct-{quant}.gguf", _CONVERTER, run_import)
+    sources = _CONVERTER if repository == REPOSITORY else [*_CONVERTER, *_VISION_CONVERTER]
+    return _cached(f"{repository.partition('/')[2]}-{quant}.gguf", sources, run_import)
 
 
 def write_tiny_model(path, kind="llama", *, metadata=None, extra_tokens=(), seed=0):

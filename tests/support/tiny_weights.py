@@ -23,10 +23,22 @@ _ATTENTION = {
     "attention.head_count_kv": 1,
     "rope.freq_base": 10_000.0,
 }
+_GRID = {"rope.dimension_sections": [4, 6, 6, 0]}
 _HYPERPARAMETERS = {
     "llama": _ATTENTION,
     "gemma3": {**_ATTENTION, "attention.sliding_window": WINDOW},
     "lfm2": {**_ATTENTION, "attention.head_count_kv": _LFM2_KV_HEADS, "shortconv.l_cache": 3},
+    "qwen2vl": {**_ATTENTION, **_GRID},
+    "qwen35": {
+        **_ATTENTION,
+        **_GRID,
+        "full_attention_interval": 2,
+        "ssm.conv_kernel": _CONV,
+        "ssm.inner_size": WIDTH,
+        "ssm.state_size": HEAD,
+        "ssm.time_step_rank": WIDTH // HEAD,
+        "ssm.group_count": 1,
+    },
     "mamba": {
         "feed_forward_length": 0,
         "attention.head_count": 0,
@@ -125,11 +137,33 @@ def _block(architecture, layer, matrix):
         block["attn_v"] = matrix(HEAD, WIDTH)
         # Averaging over a long history shrinks each token's part in it.
         block["attn_output"] = matrix(WIDTH, WIDTH) * 3
-        if architecture != "llama":
+        if architecture not in ("llama", "qwen2vl"):
             block["attn_q_norm"] = block["attn_k_norm"] = np.ones(HEAD)
     if architecture == "gemma3":
         block["post_attention_norm"] = block["post_ffw_norm"] = np.ones(WIDTH)
-    return {f"{name}.weight": values for name, values in block.items()}
+    weights = {f"{name}.weight": values for name, values in block.items()}
+    return _as_qwen35(weights, layer, matrix) if architecture == "qwen35" else weights
+
+
+def _as_qwen35(block, layer, matrix):
+    """Gated attention takes turns with a recurrent delta rule."""
+    block["post_attention_norm.weight"] = block.pop("ffn_norm.weight")
+    if layer % 2:
+        return block | {"attn_q.weight": matrix(2 * WIDTH, WIDTH)}
+    heads, mixed = WIDTH // HEAD, 2 * HEAD + WIDTH
+    return {
+        **{name: values for name, values in block.items() if not name.startswith("attn_")},
+        "attn_norm.weight": np.ones(WIDTH),
+        "attn_qkv.weight": matrix(mixed, WIDTH),
+        "attn_gate.weight": matrix(WIDTH, WIDTH),
+        "ssm_conv1d.weight": matrix(mixed, _CONV),
+        "ssm_dt.bias": np.full(heads, -2.0),
+        "ssm_a": np.full(heads, -0.1),
+        "ssm_beta.weight": matrix(heads, WIDTH),
+        "ssm_alpha.weight": matrix(heads, WIDTH),
+        "ssm_norm.weight": np.ones(HEAD),
+        "ssm_out.weight": matrix(WIDTH, WIDTH),
+    }
 
 
 def _mamba(matrix):

@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
 
+from antiphon.api.data_urls import MOST_PICTURES, picture_in
 from antiphon.api.fields import Alternatives, OpenAiBody, Strict
 from antiphon.api.refusals import bad_parameter
+from antiphon.core.picture import Picture
 from antiphon.engine.protocol.messages import (
     ChatMessage,
     ChatRequest,
@@ -39,8 +41,8 @@ class _ImagePart(BaseModel):
     type: Literal["image_url"]
     image_url: _ImageUrl
 
-    def value(self) -> str:
-        raise bad_parameter("messages", "this model does not take pictures")
+    def value(self) -> Picture:
+        return picture_in(self.image_url.url)
 
 
 def _as_parts(content: object) -> object:
@@ -123,6 +125,15 @@ class ChatBody(OpenAiBody):
             self.max_tokens = self.max_completion_tokens
         if self.top_logprobs and not self.logprobs:
             raise bad_parameter("top_logprobs", "it needs logprobs to be true")
+        return self
+
+    @model_validator(mode="after")
+    def _check_pictures(self) -> Self:
+        senders = [m.role for m in self.messages for p in m.content if isinstance(p, _ImagePart)]
+        if len(senders) > MOST_PICTURES:
+            raise bad_parameter("messages", f"they may hold at most {MOST_PICTURES} pictures")
+        if set(senders) - {Speaker.USER, Speaker.TOOL}:
+            raise bad_parameter("messages", "only the user and tools can send pictures")
         return self
 
     @property

@@ -1,11 +1,13 @@
 """A picture, as it is kept with a chat."""
 
 import hashlib
+import struct
 from dataclasses import dataclass
 
 from antiphon.core.errors import AntiphonError, Fix
 
 PNG_START = b"\x89PNG\r\n\x1a\n"
+_PNG_SIZE_AT = 16
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -21,6 +23,10 @@ class Picture:
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def thumbnail_size(self) -> tuple[int, int]:
+        return struct.unpack_from(">II", self.thumbnail, _PNG_SIZE_AT)
 
     @property
     def format(self) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from antiphon.core.errors import AntiphonError
@@ -17,6 +18,15 @@ LONGEST_SIDE = 2048
 _MOST_ASPECT = 32
 _THUMBNAIL_SIDE = 480
 _PAPER = "white"
+_TURNS = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_270",
+    7: "TRANSVERSE",
+    8: "ROTATE_90",
+}
 # All that the files written here hold besides pixels.
 _PLAIN_INFO = {"jfif", "jfif_version", "jfif_unit", "jfif_density"}
 
@@ -91,10 +101,10 @@ def _is_tidy(image: "Image") -> bool:
 
 
 def _tidied(image: "Image") -> "Image":
-    from PIL import Image, ImageOps
+    from PIL import Image
 
     image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
-    ImageOps.exif_transpose(image, in_place=True)
+    image = _upright(image)
     if image.mode == "I;16":  # Converting would clip these values, and not scale them.
         image = image.point(lambda value: value / 257)
     image = image.convert("RGBA")
@@ -103,6 +113,17 @@ def _tidied(image: "Image") -> "Image":
     paper = Image.new("RGB", (max(image.width, least), max(image.height, least)), _PAPER)
     paper.paste(image, mask=image)
     return paper
+
+
+def _upright(image: "Image") -> "Image":
+    """Pillow's own function also rewrites the EXIF data, and fails on that of some cameras."""
+    from PIL.ExifTags import Base
+    from PIL.Image import Transpose
+
+    image.load()
+    with suppress(SyntaxError, KeyError, struct.error):
+        return image.transpose(Transpose[_TURNS[image.getexif()[Base.Orientation]]])
+    return image
 
 
 def _saved(image: "Image", format_name: str) -> bytes:

@@ -46,7 +46,7 @@ class Projector:
             pointer = _mtmd.mtmd_init_from_file(os.fsencode(path), weights, params)
             self._width: int = api.llama_model_n_embd_inp(weights)
         if not pointer:
-            raise self.unusable(log.first_error)
+            raise self.unusable(log.first_error.splitlines()[0].removeprefix("error: "))
         self._handle = Handle(pointer, _mtmd.mtmd_free)
         # Some projectors are only for sound.
         self.sees: bool = _mtmd.mtmd_support_vision(pointer)

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtCore import QObject, Signal
 
+from antiphon.core.chat import Attachment
 from antiphon.core.errors import AntiphonError
 from antiphon.core.report import StepReport
 from antiphon.core.request import ContextUse, Conversation, Prompt, Request
@@ -51,8 +52,9 @@ class Inference(QObject):
     async def measure(self, model: Path, conversation: Conversation) -> ContextUse:
         return await self._workers.run(self._models.get(model).prompts.measure, conversation)
 
-    async def count_tokens(self, model: Path, text: str) -> int:
-        return await self._workers.run(self._models.get(model).prompts.count_tokens, text)
+    async def count_attachment(self, model: Path, attachment: Attachment) -> int:
+        prompts = self._models.get(model).prompts
+        return await self._workers.run(prompts.count_attachment, attachment)
 
     def submit(self, owner: str, prompt: Prompt, sampling: Sampling) -> str:
         self._stop_warming_of(owner)

@@ -75,6 +75,12 @@ def choose_from_menu(app, caption):
     app.activate(app.window)
 
 
+def paste(app, data):
+    QApplication.clipboard().setMimeData(data)
+    app.press("Ctrl+V")
+    QApplication.clipboard().clear()
+
+
 def files_data(*paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])

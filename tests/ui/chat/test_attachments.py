@@ -1,8 +1,6 @@
 from threading import Event
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from antiphon.services.chats import attaching
 from antiphon.ui.chat.attachment_words import blank_page_words
@@ -15,21 +13,18 @@ from tests.ui.chat.driving import (
     drop,
     files_data,
     overtype,
+    paste,
     sample,
     send,
     settle,
 )
 
 
-def paste(app, data):
-    QApplication.clipboard().setMimeData(data)
-    app.press("Ctrl+V")
-    QApplication.clipboard().clear()
-
-
 def test_a_dropped_file_is_counted_and_read_by_the_model(ready, report, model_q8):
     chip = attach(ready, report)
-    tokens = ready.run(ready.inference.count_tokens(model_q8, report.read_text()))
+    tokens = ready.run(
+        ready.inference.count_attachment(model_q8, ready.tab.chat.draft.attachments[0])
+    )
     ready.wait(lambda: chip.detail.text().startswith(f"{tokens} tokens, room for 9"))
 
     sample(ready.tab.chat, max_tokens=16)
@@ -51,16 +46,13 @@ def test_files_come_by_paste_and_picker_and_go_by_their_button(app, report, tmp_
     assert [attachment.name for attachment in draft.attachments] == [code.name]
 
 
-def test_a_long_paste_is_attached_whole_and_a_picture_is_refused(app):
+def test_a_long_paste_is_attached_whole(app):
     app.press("Ctrl+N")
-    long_text, picture = QMimeData(), QMimeData()
+    long_text = QMimeData()
     long_text.setText("x" * (LONGEST_PASTE + 1))
-    picture.setImageData(QImage(2, 2, QImage.Format.Format_RGB32))
     paste(app, long_text)
-    paste(app, picture)
     (attachment,) = app.tab.chat.draft.attachments
     assert len(attachment.text) == LONGEST_PASTE + 1
-    assert "Pictures cannot be attached" in app.tab.composer.notice.text()
 
 
 def test_each_bad_file_is_named_and_the_good_one_attached(app, report, tmp_path):

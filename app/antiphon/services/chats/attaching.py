@@ -1,20 +1,23 @@
 """Reading files into a draft."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QBuffer, QObject, Signal
+from PySide6.QtGui import QImage, QImageWriter
 
 from antiphon.core.chat import Attachment
 from antiphon.core.errors import AntiphonError
-from antiphon.core.progress import Progress
+from antiphon.core.picture_files import check_size
+from antiphon.core.progress import Progress, Watch
 from antiphon.services.chats.draft import Draft
 from antiphon.services.workers import Workers
 from antiphon.storage.attachments.document import Document
-from antiphon.storage.attachments.reader import read_document
+from antiphon.storage.attachments.reader import picture_document, read_document
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ class Attaching(QObject):
         self.draft = draft
         # Each file's fraction read, where that is known.
         self.reading: dict[Path, float | None] = {}
-        self._workers = workers
+        self.workers = workers
         self._tasks: dict[Path, asyncio.Task[None]] = {}
         self._excerpts: dict[Attachment, Excerpt] = {}
         # Files arrive in the order given, and a hundred of them do not occupy every worker.
@@ -57,9 +60,13 @@ class Attaching(QObject):
     def attach_files(self, paths: Iterable[Path]) -> None:
         for path in paths:
             if path not in self._tasks:
-                self.reading[path] = None
-                self._tasks[path] = self._workers.spawn(self._read(path))
-                self._tasks[path].add_done_callback(partial(self._done, path))
+                self._start(path, partial(read_document, path))
+        self.changed.emit()
+
+    def attach_image(self, name: str, image: QImage) -> None:
+        taken = {each.name for each in self.draft.attachments} | set(map(str, self.reading))
+        name = next(each for number in count(1) if (each := f"{name} {number}") not in taken)
+        self._start(Path(name), lambda _watch: _read_image(name, image))
         self.changed.emit()
 
     def attach_text(self, name: str, text: str) -> None:
@@ -85,12 +92,15 @@ class Attaching(QObject):
         self.draft.set_attachments(tuple(dict.fromkeys(swapped)))
         return chosen
 
-    async def _read(self, path: Path) -> None:
+    def _start(self, path: Path, read: Callable[[Watch], Document]) -> None:
+        self.reading[path] = None
+        self._tasks[path] = self.workers.spawn(self._read(path, read))
+        self._tasks[path].add_done_callback(partial(self._done, path))
+
+    async def _read(self, path: Path, read: Callable[[Watch], Document]) -> None:
         async with self._one_at_a_time:
             try:
-                document = await self._workers.run_watched(
-                    partial(read_document, path), partial(self._progress, path)
-                )
+                document = await self.workers.run_watched(read, partial(self._progress, path))
             except AntiphonError as error:
                 self.failed.emit(error.problem)
             else:
@@ -115,3 +125,12 @@ class Attaching(QObject):
     def _forget_removed(self) -> None:
         kept = self.draft.attachments
         self._excerpts = {a: excerpt for a, excerpt in self._excerpts.items() if a in kept}
+
+
+def _read_image(name: str, image: QImage) -> Document:
+    check_size(image.width(), image.height(), name)
+    file = QBuffer()
+    writer = QImageWriter(file, b"png")
+    writer.setCompression(0)  # It is unpacked again at once.
+    writer.write(image)
+    return picture_document(name, bytes(file.data().data()))

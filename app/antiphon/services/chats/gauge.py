@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from antiphon.core.chat import Attachment
-from antiphon.core.errors import AntiphonError
+from antiphon.core.errors import AntiphonError, Problem
 from antiphon.core.model import ModelInfo
+from antiphon.core.picture import cannot_see
 from antiphon.services.chats.chat_models import ChatModels
 from antiphon.services.chats.draft import Draft
 from antiphon.services.chats.open_chat import OpenChat
@@ -20,7 +22,7 @@ _PAUSE_IN_TYPING_MS = 250
 
 @dataclass(frozen=True, slots=True)
 class Fill:
-    tokenizer_id: str
+    counted_by: tuple[str, Path | None]
     limit: int
     # The history and the typed text.
     text_tokens: int
@@ -63,6 +65,12 @@ class Gauge(QObject):
         for signal in (chat.changed, chat.branch_changed, draft.changed, models.changed):
             signal.connect(self._outdated)
 
+    @property
+    def picture_problem(self) -> Problem | None:
+        """Known only once the chat's model is loaded."""
+        model = self._models.info_for(self.chat.settings)
+        return cannot_see(model.name).problem if model and not model.projector else None
+
     def set_watched(self, watched: bool) -> None:
         """Nothing is measured for a tab that is out of sight."""
         self._watched = watched
@@ -89,12 +97,16 @@ class Gauge(QObject):
         self.changed.emit()
 
     async def _fill(self, model: ModelInfo) -> Fill:
-        same_tokenizer = self.fill and self.fill.tokenizer_id == model.tokenizer_id
+        same_tokenizer = self.fill and self.fill.counted_by == _counter(model)
         known = self.fill.attachment_tokens if self.fill and same_tokenizer else {}
         counts = {
             attachment: known.get(attachment)
-            or await self._inference.count_tokens(model.path, attachment.text)
+            or await self._inference.count_attachment(model.path, attachment)
             for attachment in self._draft.attachments
         }
         use = await self._inference.measure(model.path, self.chat.upcoming(self._draft.text))
-        return Fill(model.tokenizer_id, use.limit, use.tokens, counts, use.dropped_messages)
+        return Fill(_counter(model), use.limit, use.tokens, counts, use.dropped_messages)
+
+
+def _counter(model: ModelInfo) -> tuple[str, Path | None]:
+    return model.tokenizer_id, model.projector

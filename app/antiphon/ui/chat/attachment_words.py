@@ -12,6 +12,8 @@ from antiphon.services.chats.gauge import Fill
 def size_words(attachment: Attachment, fill: Fill | None) -> tuple[str, str]:
     """The text, and the role of the label that shows it."""
     if fill is None or attachment not in fill.attachment_tokens:
+        if attachment.picture:
+            return QCoreApplication.translate("Attachment", "Picture"), "muted"
         pattern = QCoreApplication.translate("Attachment", "{count} characters")
         return pattern.format(count=f"{len(attachment.text):,}"), "muted"
     tokens, room = fill.attachment_tokens[attachment], fill.room_for(attachment)

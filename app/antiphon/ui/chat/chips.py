@@ -9,10 +9,12 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from antiphon.core.chat import Attachment
+from antiphon.core.picture import Picture
 from antiphon.services.chats.attaching import Attaching
 from antiphon.services.chats.gauge import Gauge
 from antiphon.ui.chat.attachment_words import size_words
 from antiphon.ui.chat.controls import column, icon_button, row
+from antiphon.ui.chat.picture_preview import PicturePreview, picture_icon
 from antiphon.ui.chat.preview import Preview
 from antiphon.ui.chat.tiles import Tiles
 from antiphon.ui.dialogs import present
@@ -50,6 +52,11 @@ class Chip(QFrame):
         layout.setContentsMargins(2, 3, 2, 3)
         self.setLayout(layout)
 
+    def show_picture(self, picture: Picture) -> None:
+        side = 2 * self.fontMetrics().height()
+        self.open_button.setIcon(picture_icon(picture))
+        self.open_button.setIconSize(QSize(side, side))
+
     def set_detail(self, text: str, role: str = "muted") -> None:
         self.detail.setText(text)
         set_role(self.detail, role)
@@ -84,7 +91,7 @@ class Chips(Tiles):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        chip = self.tiles[0].sizeHint().height() if self.tiles else 0
+        chip = max((tile.sizeHint().height() for tile in self.tiles), default=0)
         wanted = self.rows * (chip + _SPACING) - _SPACING
         return QSize(0, max(chip, min(wanted, self._most_pixels)))
 
@@ -110,7 +117,13 @@ class Chips(Tiles):
         if isinstance(key, Path):
             return Chip(key.name, self._theme, partial(self._attaching.cancel, key))
         remove = partial(self._attaching.remove, key)
-        return Chip(key.name, self._theme, remove, partial(self._preview, key))
+        chip = Chip(key.name, self._theme, remove, partial(self._preview, key))
+        if key.picture:
+            chip.show_picture(key.picture)
+        return chip
 
     def _preview(self, attachment: Attachment) -> None:
-        present(Preview(attachment, self._attaching, self._gauge, self))
+        if picture := attachment.picture:
+            present(PicturePreview(attachment.name, picture, self._attaching.workers, self))
+        else:
+            present(Preview(attachment, self._attaching, self._gauge, self))

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtGui import QGuiApplication, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QToolButton, QWidget
 
 from antiphon.core.errors import Problem
@@ -54,8 +54,9 @@ class Composer(QWidget):
         self.editor.submitted.connect(self.submit)
         self.editor.files_pasted.connect(self.attach)
         self.editor.long_text_pasted.connect(self._attach_paste)
-        self.editor.picture_pasted.connect(self._refuse_picture)
+        self.editor.picture_pasted.connect(self._attach_picture)
         self.attaching.attached.connect(self._name_blank_pages)
+        self.attaching.attached.connect(self._warn_of_no_vision)
         self.attaching.failed.connect(self._show_failure)
         draft.changed.connect(self._refresh)
         self._refresh()
@@ -92,8 +93,7 @@ class Composer(QWidget):
             self.submitted.emit()
 
     def attach(self, paths: Iterable[Path]) -> None:
-        self._remarks = []
-        self.notice.hide()
+        self._clear_remarks()
         self.attaching.attach_files(paths)
         self.editor.setFocus()
 
@@ -150,8 +150,19 @@ class Composer(QWidget):
     def _attach_paste(self, text: str) -> None:
         self.attaching.attach_text(self.tr("Pasted text"), text)
 
-    def _refuse_picture(self) -> None:
-        self.notice.show_error(self.tr("Pictures cannot be attached. Attach text, PDF or DOCX."))
+    def _attach_picture(self, image: QImage) -> None:
+        self._clear_remarks()
+        self.attaching.attach_image(self.tr("Pasted picture"), image)
+
+    def _clear_remarks(self) -> None:
+        self._remarks = []
+        self.notice.hide()
+
+    def _warn_of_no_vision(self, excerpt: Excerpt) -> None:
+        """The picture stays, since the remedy may be another model."""
+        problem = self.gauge.picture_problem
+        if excerpt.document.picture and problem and problem_text(problem) not in self._remarks:
+            self._show_failure(problem)
 
     def _name_blank_pages(self, excerpt: Excerpt) -> None:
         if excerpt.blank_pages:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from antiphon.services.chats.draft import Draft
@@ -24,7 +24,7 @@ class Editor(QPlainTextEdit):
     submitted = Signal()
     files_pasted = Signal(object)  # list[Path]
     long_text_pasted = Signal(str)
-    picture_pasted = Signal()
+    picture_pasted = Signal(QImage)
 
     def __init__(self, draft: Draft, theme: Theme) -> None:
         super().__init__(draft.text)
@@ -77,8 +77,9 @@ class Editor(QPlainTextEdit):
             self.files_pasted.emit(files)
         elif len(source.text()) > LONGEST_PASTE:
             self.long_text_pasted.emit(source.text())
-        elif source.hasImage() and not source.text():
-            self.picture_pasted.emit()
+        # A browser's picture comes with its address, and a spreadsheet's text with a picture.
+        elif source.hasImage() and (source.hasUrls() or not source.text()):
+            self.picture_pasted.emit(source.imageData())
         else:
             super().insertFromMimeData(source)
 

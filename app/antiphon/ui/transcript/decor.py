@@ -13,6 +13,7 @@ from antiphon.ui.transcript.formats import CHIP_ICON_EMS, FOLD_ICON_EMS, ink
 from antiphon.ui.transcript.look import Look
 from antiphon.ui.transcript.page import Placed
 from antiphon.ui.transcript.rows import Kind, Row, level_width
+from antiphon.ui.transcript.thumbnails import paint_thumbnail
 
 _PANELS = {
     Kind.CODE_TITLE: Kind.CODE,
@@ -99,6 +100,8 @@ def _paint_ornament(painter: QPainter, placed: Placed, box: QRectF) -> None:
             rounded(painter, area, look.px(0.6), look.colors.raised, look.colors.border)
             centre = QPointF(box.left() + look.padding + look.px(CHIP_ICON_EMS) / 3, middle)
             paint_icon(painter, look, centre, "file-text", "accent")
+        case Kind.THUMBNAIL if thumbnail := placed.row.thumbnail:
+            paint_thumbnail(painter, placed.row, thumbnail, box)
         case Kind.UNSEEN:
             area = box.adjusted(0, -look.px(0.55), 0, look.px(0.55))
             rounded(painter, area, look.px(0.6), look.wash(look.colors.warning, 0.12))

@@ -28,7 +28,7 @@ def unseen_row(count: int, frame: Frame) -> Row:
     text = QCoreApplication.translate(
         "Transcript",
         "The model no longer sees the messages above ({count}). "
-        "It still sees the system prompt and attachments.",
+        "It still sees the system prompt and attached documents.",
     )
     return frame.row(Kind.UNSEEN, text.format(count=count), 1.4)
 

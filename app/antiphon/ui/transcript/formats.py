@@ -56,6 +56,8 @@ def block_format(row: Row) -> QTextBlockFormat:
     if row.kind is Kind.ACTIONS:
         form.setBottomMargin(look.px(0.2))
     form.setLineHeight(look.px(_BOX_EMS.get(row.kind, _size_ems(row) * 1.56)), _AT_LEAST)
+    if row.thumbnail:
+        form.setLineHeight(row.thumbnail.height, _AT_LEAST)
     form.setLayoutDirection(direction(row.right_to_left))
     form.setHeadingLevel(row.heading)
     if row.kind in (Kind.FORMULA, Kind.UNSEEN):

@@ -20,6 +20,7 @@ class Kind(Enum):
     TYPED = auto()
     CODE_TITLE = auto()
     CHIP = auto()
+    THUMBNAIL = auto()
     FOLD = auto()
     SHOW_MORE = auto()
     STATS = auto()
@@ -50,6 +51,12 @@ class Grid(NamedTuple):
     widths: tuple[float, ...]
 
 
+class Thumbnail(NamedTuple):
+    png: bytes
+    width: int
+    height: int
+
+
 class Row(NamedTuple):
     """One block of the document, or a slice of a table."""
 
@@ -68,6 +75,7 @@ class Row(NamedTuple):
     # How far a bubble or chip stands from the column's left edge.
     inset: int = 0
     grid: Grid | None = None
+    thumbnail: Thumbnail | None = None
 
     @property
     def has_inline_code(self) -> bool:

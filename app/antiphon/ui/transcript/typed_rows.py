@@ -13,6 +13,7 @@ from antiphon.markup.blocks import Span
 from antiphon.ui.transcript.formats import CHIP_ICON_EMS, SMALL_EMS
 from antiphon.ui.transcript.lines import cut, is_right_to_left
 from antiphon.ui.transcript.rows import Frame, Kind, Row
+from antiphon.ui.transcript.thumbnails import thumbnail_row
 
 # Characters and lines: at first, and with each "show more".
 _OPENING = (1500, 16)
@@ -41,7 +42,10 @@ class TypedRows:
         return len(pattern.findall(text, self._start, match.start())) if match else 0
 
     def rows(self, message: Message, frame: Frame) -> list[Row]:
-        chips = [_chip(attachment.name, frame) for attachment in message.attachments]
+        chips = [
+            thumbnail_row(each.picture, frame) if each.picture else _chip(each.name, frame)
+            for each in message.attachments
+        ]
         return chips + list(self._bubble(message.text, frame)) if message.text else chips
 
     def _excerpt_end(self, text: str) -> int:

@@ -1,0 +1,42 @@
+"""The pictures in a user's message, each a row without text that is painted over."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+
+from antiphon.core.picture import Picture
+from antiphon.ui.transcript.rows import Frame, Kind, Row, Thumbnail
+
+_LARGEST_EMS = (20, 12)
+_SMALLEST_EMS = 2
+
+
+def thumbnail_row(picture: Picture, frame: Frame) -> Row:
+    look, size = frame.look, QSize(*picture.thumbnail_size)
+    room = QSize(min(frame.width, look.px(_LARGEST_EMS[0])), look.px(_LARGEST_EMS[1]))
+    least = QSize(look.px(_SMALLEST_EMS), look.px(_SMALLEST_EMS))
+    size.scale(size.expandedTo(least).boundedTo(room), Qt.AspectRatioMode.KeepAspectRatio)
+    size = size.expandedTo(QSize(1, 1))
+    thumbnail = Thumbnail(picture.thumbnail, size.width(), size.height())
+    inset = frame.width - max(size.width(), least.width())
+    return frame.row(Kind.THUMBNAIL, gap_ems=0.6)._replace(inset=inset, thumbnail=thumbnail)
+
+
+def paint_thumbnail(painter: QPainter, row: Row, thumbnail: Thumbnail, box: QRectF) -> None:
+    area = QRectF(box.right() - thumbnail.width, box.top(), thumbnail.width, thumbnail.height)
+    outline = QPainterPath()
+    outline.addRoundedRect(area, row.look.px(0.6), row.look.px(0.6))
+    painter.save()
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    painter.drawImage(area, _scaled(thumbnail, row.look.pixel_ratio))
+    painter.restore()
+    painter.strokePath(outline, QPen(QColor(row.look.colors.border), 1.5))
+
+
+@lru_cache(32)
+def _scaled(thumbnail: Thumbnail, pixel_ratio: float) -> QImage:
+    size = QSize(thumbnail.width, thumbnail.height) * pixel_ratio
+    return QImage.fromData(thumbnail.png).scaled(
+        size, mode=Qt.TransformationMode.SmoothTransformation
+    )

@@ -1,0 +1,80 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QColor, QImage
+
+from antiphon.core.errors import AntiphonError, Fix
+from antiphon.core.model import LoadOptions
+from antiphon.ui.chat.picture_preview import PicturePreview
+from tests.support import tiny_projectors
+from tests.ui.chat.driving import ask, attach, drop, paste, sample, send, settle
+
+PINK = "#ff00c8"
+
+
+@pytest.fixture
+def photo(tmp_path):
+    Image.new("RGB", (120, 80), PINK).save(tmp_path / "photo.webp", lossless=True)
+    return tmp_path / "photo.webp"
+
+
+def pink_area(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return bytes(image.constBits()).count(bytes.fromhex(PINK[1:]))
+
+
+def test_a_dropped_picture_is_shown_counted_sent_and_kept(app, tiny_vision, photo):
+    app.load(tiny_vision("qwen2vl")[0])
+    sample(app.tab.chat)
+    chip = attach(app, photo)
+    app.wait(lambda: "tokens" in chip.detail.text())
+    assert pink_area(chip) > 400
+    app.click(chip.open_button)
+    preview = app.dialog(PicturePreview)
+    app.wait(lambda: pink_area(preview) == 120 * 80)
+    preview.accept()
+    app.activate(app.window)
+    app.tab.composer.setFocus()
+
+    assert ask(app, "What?").reply.stats.prompt_tokens > 150
+    app.wait(lambda: pink_area(app.tab.view.transcript) > 8000)
+    app.restart()
+    app.wait(lambda: app.tab and app.tab.chat.branch and pink_area(app.window) > 8000)
+
+
+def test_each_paste_of_a_picture_is_attached(app):
+    app.press("Ctrl+N")
+    for color in "red", "blue":
+        image, data = QImage(30, 20, QImage.Format.Format_RGB32), QMimeData()
+        image.fill(QColor(color))
+        data.setImageData(image)
+        paste(app, data)
+    draft = app.tab.chat.draft
+    app.wait(lambda: len(draft.attachments) == 2)
+    colors = {a.name: QImage.fromData(a.picture.data).pixelColor(0, 0) for a in draft.attachments}
+    assert colors == {"Pasted picture 1": QColor("red"), "Pasted picture 2": QColor("blue")}
+
+
+def test_a_model_without_vision_says_so_and_the_draft_stays(app, tiny_vision, photo):
+    app.load(tiny_vision("qwen2vl")[0], LoadOptions(pictures=False))
+    drop(app.tab, photo)
+    app.wait(lambda: "Seer cannot see pictures" in app.tab.composer.notice.text())
+    send(app, "What?")
+    assert settle(app) == ()
+    assert app.tab.chat.draft.attachments
+
+
+@pytest.mark.parametrize("fault", ["of another model", "cut short", "missing"])
+def test_a_bad_projector_is_named_and_the_model_loads_without_it(app, tiny_vision, tmp_path, fault):
+    model, own = tiny_vision("qwen2vl")
+    projector = tmp_path / "bad.gguf"
+    if fault == "of another model":
+        tiny_projectors.write(projector, "qwen2vl_merger", text_width=96)
+    elif fault == "cut short":
+        projector.write_bytes(own.read_bytes()[:-999])
+    with pytest.raises(AntiphonError, match=r"projector bad.gguf .* switch pictures off") as error:
+        app.run(app.models.load(model, LoadOptions(projector=projector)))
+    assert error.value.problem.fix is Fix.LOAD_OPTIONS
+    assert not app.run(
+        app.models.load(model, LoadOptions(projector=projector, pictures=False))
+    ).projector
