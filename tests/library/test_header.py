@@ -172,6 +172,6 @@ def test_block_sizes_are_ggmls():
 def test_checking_and_listing_starters_import_nothing_heavy():
     program = (
         "import sys, antiphon.cli.models, antiphon.library.header, antiphon.library.starters;"
-        "print({'numpy', 'llama_cpp', 'gguf', 'huggingface_hub', 'pydantic'} & set(sys.modules))"
+        "print({'numpy', 'llama_cpp', 'gguf', 'httpx2', 'pydantic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

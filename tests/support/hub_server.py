@@ -98,6 +98,8 @@ class _Handler(BaseHTTPRequestHandler):
         if fault == "busy":
             return self._start(503, 0, {})
         whole = server.files()[name]
+        if offset >= len(whole):
+            return self._start(416, 0, {})
         body = whole if server.ignores_range else whole[offset:]
         span = {"Content-Range": f"bytes {offset}-{len(whole) - 1}/{len(whole)}"}
         self._start(*((200, len(body), {}) if body == whole else (206, len(body), span)))

@@ -164,4 +164,4 @@ def test_a_database_that_cannot_be_used_is_explained_and_left_alone(unstarted_ap
 
 
 def test_the_first_screen_starts_on_its_main_button(app):
-    assert app.window.welcome.starter_button.hasFocus()
+    assert app.window.welcome.offers.starter_button.hasFocus()

@@ -52,9 +52,7 @@ class Application:
         self.inference = Inference(self.engine, self.models, workers, settings)
         self.chats = OpenChats(archive, self.inference, self.models, self.preferences, workers)
         self.chat_list = ChatList(archive, self.inference, workers)
-        self.choice = ModelChoice(
-            self.models, self.preferences, workers, folders.models, self.chats.named_models
-        )
+        self.choice = ModelChoice(self.models, self.preferences, workers, self.chats.named_models)
         self.telemetry = Telemetry()
         self.api = self._api_switch(folders)
         self.library = Library(folders, self.models, self.preferences, workers)

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from io import TextIOWrapper
 from pathlib import Path
 
 from antiphon.cli import model_reports as reports
@@ -13,10 +14,12 @@ from antiphon.library.hub.reference import parse_reference
 from antiphon.library.listing import find_model, list_folder, list_models
 from antiphon.library.orders import Order, Task, discard, explaining_disk_errors, unfinished
 from antiphon.library.removal import files_to_trash, remove_model
-from antiphon.library.room import installed_memory
+from antiphon.library.room import memory_to_judge, memory_with_gpus
 
 
 def run_command(arguments: Namespace) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows cannot take every script.
+        sys.stdout.reconfigure(errors="backslashreplace")
     command = {
         "list": _list,
         "pull": _pull,
@@ -30,7 +33,8 @@ def run_command(arguments: Namespace) -> int:
 
 def _list(arguments: Namespace, folders: Folders) -> int:
     models = list_folder(arguments.folder, folders) if arguments.folder else list_models(folders)
-    facts = [reports.facts(model, installed_memory()) for model in models]
+    memory = memory_to_judge(max((model.loaded_bytes for model in models), default=0))
+    facts = [reports.facts(model, memory) for model in models]
     if arguments.json:
         reports.print_json(facts)
     elif facts:
@@ -42,7 +46,7 @@ def _list(arguments: Namespace, folders: Folders) -> int:
 
 def _info(arguments: Namespace, folders: Folders) -> int:
     model = find_model(arguments.model, folders)
-    facts = reports.facts(model, installed_memory())
+    facts = reports.facts(model, memory_to_judge(model.loaded_bytes))
     metadata = dict(model.header.metadata) if model.header else {}
     if arguments.json:
         reports.print_json({**facts, "metadata": metadata})
@@ -58,7 +62,7 @@ def _pull(arguments: Namespace, folders: Folders) -> int:
     if arguments.list:
         from antiphon.library.hub.lookup import look_up
 
-        reports.print_offers(offers_in(look_up(reference, Watch())), installed_memory())
+        reports.print_offers(offers_in(look_up(reference, Watch())), memory_with_gpus())
     elif arguments.discard:
         for order, _held, _queued in unfinished(folders.models):
             if order.source == reference.repository:
@@ -87,7 +91,7 @@ def _make(order: Order, folders: Folders) -> None:
     with explaining_disk_errors():
         folders.create()
     with watching() as watch:
-        path = fulfil(order, folders.models, installed_memory(), watch)
+        path = fulfil(order, folders.models, watch)
     print(path)
 
 

@@ -66,7 +66,7 @@ def parameter_count(count: int) -> str:
     """As in models' names: 135M, 7.6B. Empty for none."""
     if count >= 999_500_000:
         return f"{count / 1e9:.1f}B".replace(".0", "")
-    return f"{count / 1e6:.3g}M" if count else ""
+    return f"{max(count / 1e6, 0.01):.3g}M" if count else ""
 
 
 def without_quant(name: str) -> str:

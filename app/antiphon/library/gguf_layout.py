@@ -128,7 +128,7 @@ class _Cursor:
         data, position, parameters, end = self._data, self.position, 0, 0
         for _ in range(count):
             name_bytes = _U64.unpack_from(data, position)[0]
-            if name_bytes > _MOST_TEXT_BYTES:
+            if not 0 < name_bytes <= _MOST_TEXT_BYTES:
                 raise HeaderDamaged
             position += 8 + name_bytes
             dimensions = _U32.unpack_from(data, position)[0]

@@ -2,7 +2,8 @@
 
 from enum import StrEnum, auto
 
-import psutil
+from antiphon.core.memory import DeviceKind
+from antiphon.llama.limits import ram_now
 
 # A usual KV pool and the compute buffers grow with the model.
 _OVERHEAD_SHARE = 0.15
@@ -20,7 +21,21 @@ class Room(StrEnum):
 
 def installed_memory() -> int:
     """Not what is free, which would make a list's verdicts change by the minute."""
-    return psutil.virtual_memory().total
+    return ram_now()[0]
+
+
+def memory_with_gpus() -> int:
+    """Blocking, since it starts llama.cpp. An integrated GPU has no memory of its own."""
+    from antiphon.llama.devices import usable_gpus
+
+    cards = (device for device in usable_gpus() if device.kind is DeviceKind.GPU)
+    return installed_memory() + sum(card.total_bytes or 0 for card in cards)
+
+
+def memory_to_judge(largest_bytes: int) -> int:
+    """GPUs are asked only if their answer could change a verdict."""
+    memory = installed_memory()
+    return memory if room_for(largest_bytes, memory) == Room.FITS else memory_with_gpus()
 
 
 def needed_bytes(weights_bytes: int) -> int:

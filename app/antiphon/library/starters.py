@@ -1,36 +1,35 @@
-"""The models that the first screen offers in one click."""
+"""The models to suggest to someone who has none."""
 
 import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 
 from antiphon.core.folders import resource
-from antiphon.core.progress import Watch
-from antiphon.library.importer import file_name, import_model
+from antiphon.library.orders import Order, Task
+from antiphon.library.room import Room, room_for
 
 
 @dataclass(frozen=True, slots=True)
 class Starter:
+    name: str
     repository: str
     quant: str
+    # With its projector, if it has one.
     download_bytes: int
-    size_bytes: int
     license: str
+    sees_pictures: bool = False
+    is_demo: bool = False
 
     @property
-    def name(self) -> str:
-        return self.repository.rpartition("/")[2]
-
-    def path(self, models: Path) -> Path:
-        return models / file_name(self.name, self.quant)
-
-    def fetch(self, models: Path, watch: Watch) -> Path:
-        """Downloads and converts the model, unless that was done before."""
-        path = self.path(models)
-        return path if path.exists() else import_model(self.repository, self.quant, models, watch)
+    def order(self) -> Order:
+        return Order(Task.PULL, self.repository, self.quant)
 
 
 def starters() -> tuple[Starter, ...]:
-    """The one to offer first comes first."""
+    """The quick demo first, then the rest from the weakest to the best."""
     listed = tomllib.loads(resource("starters.toml").read_text(encoding="utf-8"))
     return tuple(Starter(**entry) for entry in listed["starter"])
+
+
+def best_starter(memory_bytes: int) -> Starter:
+    fitting = (s for s in starters()[::-1] if room_for(s.download_bytes, memory_bytes) == Room.FITS)
+    return next(fitting, starters()[0])

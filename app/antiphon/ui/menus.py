@@ -29,7 +29,7 @@ class Menus(QMenuBar):
         self._needing_tab: list[QAction] = []
         self._needing_saved_chat: list[QAction] = []
         self._tab_menu = QMenu(window)
-        self.model = ModelMenu(self, window.theme, window.loader)
+        self.model = ModelMenu(self, window.theme, window.loader, window.library.actions)
         chat = self._chat_menu()
         self.menus = [self._file_menu(), chat, self.model, self._view_menu(), self._tabs_menu()]
         for menu in self.menus:

@@ -9,7 +9,9 @@ from antiphon.ui.models.status import ModelStatus
 from antiphon.ui.theme import Theme
 
 
-def top_bar(theme: Theme, menus: Menus, status: ModelStatus, api_sign: QWidget) -> QFrame:
+def top_bar(
+    theme: Theme, menus: Menus, status: ModelStatus, library: QWidget, api_sign: QWidget
+) -> QFrame:
     bar = QFrame()
     bar.setObjectName("topBar")
     menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -20,6 +22,7 @@ def top_bar(theme: Theme, menus: Menus, status: ModelStatus, api_sign: QWidget) 
     row.addWidget(menus)
     row.addSpacing(12)
     row.addWidget(status, 1)
+    row.addWidget(library)
     row.addWidget(api_sign)
     row.addWidget(_button(theme, menus.palette_action, "command"))
     row.addWidget(_button(theme, menus.grid, "squares-four"))

@@ -13,6 +13,7 @@ from antiphon.services.api_switch import ApiSwitch
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
 from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.library.library import Library
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.telemetry import Telemetry
 from antiphon.services.workers import Workers
@@ -20,6 +21,7 @@ from antiphon.ui.api.doorway import ApiDoorway
 from antiphon.ui.dashboard.chart import OwnerLook
 from antiphon.ui.dashboard.dashboard import Dashboard
 from antiphon.ui.dialogs import present
+from antiphon.ui.library.entrance import LibraryEntrance
 from antiphon.ui.menus import Menus
 from antiphon.ui.middle import Middle
 from antiphon.ui.models.loader import ModelLoader
@@ -50,6 +52,7 @@ class MainWindow(QMainWindow):
         self,
         theme: Theme,
         choice: ModelChoice,
+        library: Library,
         chats: OpenChats,
         chat_list: ChatList,
         telemetry: Telemetry,
@@ -63,9 +66,10 @@ class MainWindow(QMainWindow):
         self.notice = Notice(theme)
         self.api = ApiDoorway(self, theme, api, self.notice)
         self.loader = ModelLoader(self, theme, choice)
+        self.library = LibraryEntrance(self, theme, library, self.loader)
         self.transfers = Transfers(self, theme, archive, workers)
         self.workspace = Workspace(chats, theme)
-        self.welcome = Welcome(self.loader)
+        self.welcome = Welcome(theme, self.library)
         self.sidebar = Sidebar(theme, chat_list, archive, workers)
         self.dashboard = Dashboard(telemetry, theme, self._look_up)
         self.command_palette = Palette(self, theme)
@@ -136,9 +140,19 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(_USUAL_SIZE))
         if room.height() < _USUAL_SIZE.height() + _TITLE_BAR_HEIGHT:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.setMenuWidget(top_bar(self.theme, self.menus, self.model_status, self.api.running))
+        self.setMenuWidget(
+            top_bar(
+                self.theme, self.menus, self.model_status, self.library.button, self.api.running
+            )
+        )
         self.sidebar.column.insertWidget(0, starting_buttons(self.theme, self.menus))
-        banners = (self.notice, self.loader.notice, self.transfers.notice, self.transfers.progress)
+        banners = (
+            self.notice,
+            self.loader.notice,
+            self.library.notice,
+            self.transfers.notice,
+            self.transfers.progress,
+        )
         columns = QSplitter(childrenCollapsible=False, opaqueResize=False, handleWidth=1)
         for column in (self.sidebar, Middle(banners, self.workspace, self.welcome), self.dashboard):
             columns.addWidget(column)

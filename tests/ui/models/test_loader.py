@@ -12,8 +12,6 @@ from antiphon.core.model import POOL_CELLS_RANGE, LoadOptions
 from antiphon.engine.sizing import Machine
 from antiphon.services.templates import builtin_templates
 from antiphon.ui.models.options_dialog import OptionsDialog
-from tests.support.checkpoints import write_checkpoint
-from tests.support.hub_server import serving_as_hub
 from tests.support.models import write_tiny_model
 
 
@@ -59,7 +57,7 @@ def test_a_chosen_model_loads_opens_a_chat_and_loads_again_at_the_next_start(app
     assert not status.progress.isVisible()
     assert app.tab.composer.editor.hasFocus()
     app.restart()
-    assert not app.window.welcome.starter_button.isVisible()
+    assert not app.window.welcome.offers.isVisible()
     app.wait(lambda: model_q8 in app.models.loaded)
 
 
@@ -226,28 +224,3 @@ def test_a_template_comes_from_a_file_and_a_bad_file_is_refused(app, tiny_model,
         assert dialog.notice.isVisible() == is_refused
     app.click(dialog.accept_button)
     app.wait(lambda: app.preferences.options_for(tiny_model("llama")).chat_template == source)
-
-
-@pytest.fixture
-def hub(tmp_path, monkeypatch):
-    write_checkpoint(tmp_path / "checkpoint")
-    with serving_as_hub(tmp_path / "checkpoint", monkeypatch) as server:
-        yield server
-
-
-def test_the_starter_can_be_cancelled_can_fail_and_is_one_click(hub, app, folders):
-    welcome = app.window.welcome
-    hub.stall_weights = True
-    app.click(welcome.starter_button)
-    app.wait(lambda: hub.stalled.is_set() and "Downloading" in welcome.progress.label.text())
-    app.click(welcome.progress.cancel_button)
-    app.wait(welcome.starter_button.isVisible)
-    assert not list(folders.models.glob("*.gguf"))
-    hub.stall_weights, hub.refusal = False, (403, "GatedRepo")
-    app.click(welcome.starter_button)
-    app.wait(lambda: "gated" in app.window.loader.notice.text())
-    hub.refusal = None
-    app.click(welcome.starter_button)
-    app.wait(lambda: app.tab)
-    assert list(app.models.loaded) == list(folders.models.glob("*.gguf"))
-    assert app.window.loader.notice.isHidden()

@@ -53,7 +53,11 @@ class Connection:
         return response
 
 
-def with_hub(work: Callable[[Connection], Coroutine[Any, Any, T]], watch: Watch) -> T:
+def with_hub(
+    work: Callable[[Connection], Coroutine[Any, Any, T]],
+    watch: Watch,
+    on_wait: Callable[[], None] = lambda: None,
+) -> T:
     """Blocks. Raises AntiphonError or WorkCancelled."""
     token = current_token()
 
@@ -63,6 +67,7 @@ def with_hub(work: Callable[[Connection], Coroutine[Any, Any, T]], watch: Watch)
             try:
                 while not task.done():
                     watch.check()
+                    on_wait()
                     await asyncio.wait([task], timeout=_POLL_S)
                 return task.result()
             finally:

@@ -99,7 +99,7 @@ def _fetch(
 
     if held < total:
         meter.report()
-        with_hub(fetch_all, watch)
+        with_hub(fetch_all, watch, meter.tick)
         meter.report()
 
 

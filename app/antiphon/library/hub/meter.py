@@ -27,10 +27,15 @@ class Meter:
 
     def __init__(self, total_bytes: int, done_bytes: int, watch: Watch) -> None:
         self._total, self._done, self._watch = total_bytes, done_bytes, watch
+        self.is_retrying = False
         self._samples = deque([(time.monotonic(), done_bytes)], _SPEED_SAMPLES)
 
     def received(self, size: int) -> None:
         self._done += size
+        self.is_retrying = False
+
+    def tick(self) -> None:
+        """Called whether or not bytes arrive, so that a stall shows as a falling speed."""
         now = time.monotonic()
         if now - self._samples[-1][0] >= _REPORT_EVERY_S:
             self._samples.append((now, self._done))
@@ -41,8 +46,10 @@ class Meter:
         self._done -= size
         self._samples = deque([(time.monotonic(), self._done)], _SPEED_SAMPLES)
 
-    def report(self, bytes_per_s: float = 0, *, is_retrying: bool = False) -> None:
+    def report(self, bytes_per_s: float = 0) -> None:
         share = self._done / self._total if self._total else 1.0
         self._watch.on_progress(
-            Transferred(Stage.DOWNLOADING, share, self._done, self._total, bytes_per_s, is_retrying)
+            Transferred(
+                Stage.DOWNLOADING, share, self._done, self._total, bytes_per_s, self.is_retrying
+            )
         )

@@ -54,9 +54,7 @@ def recommended(offers: Sequence[Offer], memory_bytes: int) -> Offer:
     return (preferred or quantized or offers)[0]
 
 
-def chosen(offers: Sequence[Offer], choice: str, memory_bytes: int) -> Offer:
-    if not choice:
-        return recommended(offers, memory_bytes)
+def chosen(offers: Sequence[Offer], choice: str) -> Offer:
     wanted = choice.upper()
     matches = (
         [offer for offer in offers if any(choice in (f.path, f.name) for f in offer.parts)]

@@ -39,7 +39,7 @@ async def transfer(
                 waits, furthest = iter(RETRY_WAITS_S), size
             if (wait_s := next(waits, None)) is None:
                 raise interruption.explanation from None
-            meter.report(is_retrying=True)
+            meter.is_retrying = True
             await asyncio.sleep(max(wait_s, min(interruption.wait_s, RETRY_WAITS_S[-1])))
 
 

@@ -1,6 +1,7 @@
 """Other apps' settings and manifests. One that cannot be read just says nothing."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -28,4 +29,11 @@ def as_object(value: object) -> dict[str, Any]:
 def as_paths(*values: object) -> list[Path]:
     """Those of the values that can be paths."""
     texts = (value.strip() for value in values if isinstance(value, str))
-    return [Path(text) for text in texts if text and "\0" not in text]
+    return [Path(text) for text in texts if _is_path(text)]
+
+
+def _is_path(text: str) -> bool:
+    try:
+        return bool(Path(text).name) and b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False

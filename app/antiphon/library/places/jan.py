@@ -11,7 +11,7 @@ from antiphon.library.places.found import Found, Source, files_in
 
 def jan_models() -> Iterator[Found]:
     home = user_data_path("Jan", appauthor=False, roaming=True)
-    settings = {home, user_config_path("Jan", appauthor=False, roaming=True)}
+    settings = (home, home.with_name("jan.ai.app"), user_config_path("Jan", appauthor=False))
     chosen = (json_object(folder / "settings.json").get("data_folder") for folder in settings)
     for data in (*as_paths(*chosen), home / "data"):
         for path in files_in(data / "llamacpp" / "models"):

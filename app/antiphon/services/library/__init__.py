@@ -1,0 +1,1 @@
+"""The model library, as the window sees it."""
