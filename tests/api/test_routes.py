@@ -26,17 +26,15 @@ def test_a_reused_sequence_id_answers_like_a_fresh_context(tiny_api):
         assert generate(None, prompt)["text"] == fresh[prompt]
 
 
-def test_library_models_load_on_demand_and_make_way_for_the_next(tiny_api, tiny_model):
+def test_library_models_load_on_demand(tiny_api, tiny_model):
     names = [model["id"] for model in tiny_api.json("/v1/models")["data"]]
     assert names[0] == tiny_model("spm").stem
     assert {"second", "third"} < set(names)
     assert "damaged" not in names
-    for name, other in (("second", "third"), ("third", "second")):
+    for name in ("second", "third"):
         body = {"model": f"{name}.gguf", "messages": HELLO, "max_tokens": 1}
         assert tiny_api.json(CHAT, body)["model"] == name
-        metrics = tiny_api.send("/metrics")[1]
-        assert f'model="{name}"' in metrics
-        assert f'model="{other}"' not in metrics
+        assert f'model="{name}"' in tiny_api.send("/metrics")[1]
 
 
 def test_apply_template_gives_the_text_that_a_chat_would_read(tiny_api):

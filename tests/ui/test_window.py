@@ -33,7 +33,7 @@ def test_settings_apply_at_once_and_survive_a_restart(app):
     app.press("Tab")
     app.press("Tab")
     app.press("Space")
-    for text in ("100", "20", "300"):
+    for text in ("100", "45", "20", "300"):
         app.press("Tab")
         app.type(text)
     app.press("Return")

@@ -1,7 +1,6 @@
 """`antiphon ask`: one answer on standard output, for pipes."""
 
 import argparse
-import os
 import sys
 from functools import partial
 
@@ -34,10 +33,6 @@ def _run(arguments: argparse.Namespace) -> int:
     question = "\n\n".join(filter(None, (piped.rstrip(), " ".join(arguments.question))))
     if not question.strip():
         raise AntiphonError("There is no question.", "Give it as an argument, or pipe it in.")
-    try:
-        if not run_headless(partial(ask, arguments, question)):
-            raise WorkCancelled
-    except BrokenPipeError:
-        # The reader has all it wants, as `head` does. Python would try again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if not run_headless(partial(ask, arguments, question)):
+        raise WorkCancelled
     return 0
