@@ -31,7 +31,7 @@ class ModelChoice(QObject):
     """A model becomes current only once it has loaded, so a bad file costs nothing."""
 
     changed = Signal()
-    failed = Signal(object, object)  # Problem, the model's Path or None
+    failed = Signal(object, object)  # Problem, the model's Path
     loaded = Signal(object)  # Path
 
     def __init__(
@@ -39,11 +39,10 @@ class ModelChoice(QObject):
         models: LoadedModels,
         preferences: Preferences,
         workers: Workers,
-        models_folder: Path,
         named_by_chats: Callable[[], Collection[Path]],
     ) -> None:
         super().__init__()
-        self.models, self.preferences, self.models_folder = models, preferences, models_folder
+        self.models, self.preferences = models, preferences
         self.workers, self._named_by_chats = workers, named_by_chats
         self._residency = models.residency
         self._claims: set[Claim] = set()
@@ -111,7 +110,7 @@ class ModelChoice(QObject):
     def _apply_idle_limit(self) -> None:
         self._residency.use.set_idle_limit(self.preferences.settings.unload_idle_minutes)
 
-    def _start(self, work: Coroutine[Any, Any, None], path: Path | None) -> asyncio.Task[None]:
+    def _start(self, work: Coroutine[Any, Any, None], path: Path) -> asyncio.Task[None]:
         async def reporting() -> None:
             try:
                 await work

@@ -1,6 +1,7 @@
 """The chats that are open."""
 
 import itertools
+import os
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from antiphon.core.chat import Chat, ChatRecord, ChatSettings, Message, StopReason, new_id
+from antiphon.core.errors import Fix, Problem
 from antiphon.services.archive import Archive
 from antiphon.services.chats.chat_models import ChatModels
 from antiphon.services.chats.draft import Draft
@@ -114,6 +116,18 @@ class OpenChats(QObject):
     def set_keep_warm(self, chat: OpenChat, keep: bool) -> None:
         chat.set_keep_warm(keep)
         self._inference.keep_warm(chat.id, keep)
+
+    async def notice_lost_model(self, chat: OpenChat) -> None:
+        """Says so before anything is typed for it."""
+        if (path := chat.settings.model_path) and not await self.workers.run(os.path.exists, path):
+            chat.refused.emit(
+                Problem(
+                    "This chat's model, {name}, is no longer where it was.",
+                    "Choose another to go on.",
+                    Fix.CHOOSE_MODEL,
+                    {"name": path.name},
+                )
+            )
 
     def gauge(self, chat: OpenChat, draft: Draft) -> Gauge:
         return Gauge(chat, draft, self._inference, self.models, self.workers)

@@ -68,6 +68,7 @@ class ChatView(QWidget):
         self._show_branch()
         self._follow_state()
         self._show_activity()
+        chats.workers.spawn(chats.notice_lost_model(chat))
 
     @property
     def is_free(self) -> bool:
