@@ -44,6 +44,17 @@ def test_the_list_shows_sorts_and_filters(app, folders, open_screen, click_cell)
     assert page.empty.isVisible() and not page.details.isVisible()
 
 
+def test_the_keyboard_opens_and_closes_the_screen(app):
+    app.press("Ctrl+Shift+L")
+    screen = app.window.library.screen
+    app.activate(screen)
+    app.type("words")
+    app.press("Escape")
+    assert screen.isVisible() and not screen.local.search.text()
+    app.press("Escape")
+    assert not screen.isVisible()
+
+
 def test_a_folder_is_added_and_its_model_forgotten_and_recalled(app, tmp_path, open_screen):
     theirs = write_gguf(tmp_path / "disk" / "theirs.gguf")
     page = open_screen().local

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedLayout, QVBoxLayout, 
 
 from antiphon.core.errors import AntiphonError
 from antiphon.library.file_names import parameter_count
+from antiphon.library.hub.meter import Transferred
 from antiphon.library.hub.offers import Offer, chosen, offers_in, recommended
 from antiphon.library.hub.records import Repository
 from antiphon.library.hub.reference import Reference
@@ -107,8 +108,9 @@ class RepositoryPanel(QFrame):
 
     def _status(self, offer: Offer) -> str:
         if (job := self._queue.jobs.get(self._order(offer))) and job.is_active:
-            share = job.progress and job.progress.fraction
-            return self.tr("Downloading · {share:.0%}").format(share=share or 0)
+            if isinstance(job.progress, Transferred):
+                return self.tr("Downloading · {share:.0%}").format(share=job.progress.fraction)
+            return self.tr("In progress")
         if job and job.problem:
             return self.tr("Failed")
         return self.tr("Downloaded") if self._local_copy(offer) else ""

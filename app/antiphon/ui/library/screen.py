@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
     QHBoxLayout,
+    QLineEdit,
     QStackedLayout,
     QVBoxLayout,
     QWidget,
@@ -45,8 +46,10 @@ class ModelsScreen(QFrame):
         self.import_button = button(self.tr("Import safetensors…"), self.ask_for_import, "ghost")
         self.tabs, self._pages = QButtonGroup(self), QStackedLayout()
         self._lay_out(theme)
-        for keys in (QKeySequence.StandardKey.Cancel, QKeySequence("Ctrl+W")):
+        for keys in ("Esc", "Ctrl+W"):
             QShortcut(keys, self, self.hide)
+        for field in (self.local.search, self.discover.search):
+            field.escaped.connect(partial(self._clear_or_close, field))
         for part in (self.local.details, self.discover.panel, self.downloads):
             part.use_requested.connect(self._use)
         library.queue.changed.connect(self._follow_queue)
@@ -60,6 +63,12 @@ class ModelsScreen(QFrame):
 
     def ask_for_import(self) -> None:
         present(ImportDialog(self, self._library))
+
+    def _clear_or_close(self, field: QLineEdit) -> None:
+        if field.text():
+            field.clear()
+        else:
+            self.hide()
 
     def _lay_out(self, theme: Theme) -> None:
         top = QHBoxLayout()
