@@ -46,6 +46,12 @@ def test_guesses_that_do_not_pay_are_soon_left_out(fake_rig):
     assert rig.now < 1.02 * 10 * 602
 
 
+def test_rows_that_cost_little_are_found_and_used(fake_rig):
+    rig = timed(fake_rig(drafts=True, cells=1024), lambda rows: 100 + rows)
+    rig.ask("a", [1, 2, 3], 600)
+    assert all(step.shares[0].draft_tokens for step in rig.steps[-50:-1])
+
+
 def test_a_group_of_rows_is_filled_where_that_is_cheaper(fake_rig):
     rig = timed(fake_rig(drafts=True, cells=1024), lambda rows: 10 * (rows // 4 * 2 + rows % 4))
     for number, owner in enumerate("abc"):

@@ -12,7 +12,9 @@ from antiphon.engine.step_costs import StepCosts
 _LONGEST_DRAFT = 32
 # A match's length, rounded down to one of these, says how far to trust what follows it.
 _MATCH_LENGTHS = (1, 2, 3, 4, 6, 10, 20)
-_FIRST_TRUST = dict(zip(_MATCH_LENGTHS, (0.1, 0.25, 0.4, 0.5, 0.65, 0.8, 0.92), strict=True))
+_FIRST_TRUST = dict(zip(_MATCH_LENGTHS, (0.15, 0.3, 0.4, 0.5, 0.65, 0.85, 0.95), strict=True))
+# Other replies begin like this one, and soon go their own way.
+_FIRST_TRUST_ELSEWHERE = 0.6
 _FIRST_TRUST_WEIGHT = 5
 _FADING = 0.97
 # Siblings and earlier versions start alike, so the prompt's end is kept with each reply.
@@ -21,6 +23,8 @@ _REMEMBERED_REPLIES = 16
 # Token lists are searched as strings, a character to a token, which is quick and needs no index.
 _GAP = chr(0x10FFFF)
 
+_Kind = tuple[int, bool]  # A match's length, and whether it is in the request's own text.
+
 
 @dataclass(eq=False, slots=True)
 class Guesser:
@@ -28,10 +32,11 @@ class Guesser:
 
     text: str
     reply_start: int
-    _hits: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-    _tries: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    _hits: dict[_Kind, float] = field(default_factory=lambda: defaultdict(float))
+    _tries: dict[_Kind, float] = field(default_factory=lambda: defaultdict(float))
     _guess: str = ""
     _matched: int = 0
+    _is_own: bool = False
 
     @classmethod
     def of(cls, prompt: Sequence[int]) -> "Guesser":
@@ -43,10 +48,10 @@ class Guesser:
         self._guess, self._matched = "", 0
         for length in _MATCH_LENGTHS:
             ending = self.text[-length:]
-            found = _after(self.text, ending) or _after(elsewhere, ending)
-            if not found:
+            own = _after(self.text, ending)
+            if not (found := own or _after(elsewhere, ending)):
                 break
-            self._guess, self._matched = found, length
+            self._guess, self._matched, self._is_own = found, length, bool(own)
         chances, chance = [], 1.0
         for offset in range(min(most, len(self._guess))):
             chance *= self._trust(self._matched + offset)
@@ -57,15 +62,19 @@ class Guesser:
         """Learns from the guess even if it was not decoded, so trying costs nothing."""
         self.text += chr(token)
         if self._guess:
-            is_right, kind = self._guess[0] == chr(token), _kind(self._matched)
+            is_right, kind = self._guess[0] == chr(token), self._kind(self._matched)
             self._hits[kind] = self._hits[kind] * _FADING + is_right
             self._tries[kind] = self._tries[kind] * _FADING + 1
             self._guess, self._matched = self._guess[1:] if is_right else "", self._matched + 1
 
     def _trust(self, matched: int) -> float:
-        kind = _kind(matched)
-        hits = self._hits[kind] + _FIRST_TRUST[kind] * _FIRST_TRUST_WEIGHT
+        kind = length, is_own = self._kind(matched)
+        first = _FIRST_TRUST[length] * (1 if is_own else _FIRST_TRUST_ELSEWHERE)
+        hits = self._hits[kind] + first * _FIRST_TRUST_WEIGHT
         return hits / (self._tries[kind] + _FIRST_TRUST_WEIGHT)
+
+    def _kind(self, matched: int) -> _Kind:
+        return max(length for length in _MATCH_LENGTHS if length <= matched), self._is_own
 
 
 class Drafter:
@@ -99,10 +108,6 @@ class Drafter:
         return {
             one: [*guesses[one][0], ord(one.text[-1])][:count] for one, count in lengths.items()
         }
-
-
-def _kind(matched: int) -> int:
-    return max(length for length in _MATCH_LENGTHS if length <= matched)
 
 
 def _after(text: str, ending: str) -> str:

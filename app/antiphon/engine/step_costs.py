@@ -4,10 +4,11 @@ from collections import deque
 from statistics import median
 
 _SAMPLES = 7
-# What each further row is taken to add, as a part of the nearest known step's time for one.
-_UNTRIED_ROW = 0.6
+# One step in this many takes untried sizes to be cheap, as they are on a GPU or a large model.
+_HOPEFUL_STEPS = 32
+_HOPE = 0.3
 # After this many steps a size counts as untried again, in case it was measured at a bad moment.
-_STALE_STEPS = 600
+_STALE_STEPS = 1000
 _REFIT_STEPS = 16
 
 
@@ -44,12 +45,18 @@ class StepCosts:
         return self._base(rows) + self._cell_s * depth
 
     def _base(self, rows: int) -> float:
-        """Hopeful about untried sizes, so that each gets tried once it might pay."""
+        """An untried size is scaled from the nearest tried one, hopefully now and then."""
         if rows in self._base_s:
             return self._base_s[rows]
-        below = max((count for count in self._base_s if count < rows), default=0)
-        if not below:
-            return min(self._base_s.values(), default=1.0) * rows / min(self._base_s, default=1)
-        per_row = min(seconds / count for count, seconds in self._base_s.items())
-        hope = _UNTRIED_ROW if len(self._base_s) > 1 else _UNTRIED_ROW / 2
-        return 0.95 * self._base_s[below] + (rows - below - 1) * per_row * hope
+        if not self._base_s:
+            return _usual_cost(rows)
+        nearest = min(self._base_s, key=lambda count: abs(count - rows))
+        ratio = _usual_cost(rows) / _usual_cost(nearest)
+        is_hopeful = ratio > 1 and self._steps % _HOPEFUL_STEPS == 0
+        return self._base_s[nearest] * (1 + (ratio - 1) * _HOPE if is_hopeful else ratio)
+
+
+def _usual_cost(rows: int) -> float:
+    """Only a start: CPU kernels take rows in fours, and any left over one by one."""
+    groups, single_rows = divmod(rows, 4)
+    return (1.4 + 0.7 * groups if groups else 0.4) + 0.6 * single_rows
