@@ -2,6 +2,7 @@
 
 import io
 import struct
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -86,7 +87,11 @@ def _opened(content: bytes) -> "Image":
     from PIL.PngImagePlugin import PngImageFile
     from PIL.WebPImagePlugin import WebPImageFile
 
-    readers = {"PNG": PngImageFile, "JPEG": JpegImageFile, "WEBP": WebPImageFile}
+    readers: dict[str, Callable[[io.BytesIO], Image]] = {
+        "PNG": PngImageFile,
+        "JPEG": JpegImageFile,
+        "WEBP": WebPImageFile,
+    }
     if (name := _format_of(content)) is None:
         raise ValueError("the format is unknown")
     return readers[name](io.BytesIO(content))

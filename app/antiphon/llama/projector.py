@@ -69,7 +69,8 @@ class Projector:
         """The picture scaled and cut into its parts, which the caller closes."""
         if rgb is not None and len(rgb) != 3 * size[0] * size[1]:
             raise ValueError(f"{len(rgb)} bytes are not {size} pixels")
-        bitmap = _mtmd.mtmd_bitmap_init(*size, ctypes.cast(rgb, ctypes.POINTER(ctypes.c_uint8)))
+        pixels = ctypes.cast(ctypes.c_char_p(rgb), ctypes.POINTER(ctypes.c_uint8))
+        bitmap = _mtmd.mtmd_bitmap_init(*size, pixels)
         with Handle(bitmap, _mtmd.mtmd_bitmap_free), ExitStack() as on_failure:
             chunks = Handle(_mtmd.mtmd_input_chunks_init(), _mtmd.mtmd_input_chunks_free)
             on_failure.enter_context(chunks)

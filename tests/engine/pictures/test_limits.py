@@ -1,8 +1,12 @@
+import shutil
 from concurrent.futures import wait
+from pathlib import Path
 from threading import Event
 
 import numpy as np
 import pytest
+from gguf import GGUFReader
+from llama_cpp import mtmd_cpp
 
 from antiphon.core.batch import TileRun
 from antiphon.core.chat import StopReason
@@ -23,8 +27,12 @@ def grid(viewing_with):
     return viewing_with("qwen2vl").start()
 
 
-def test_a_trained_model_answers_from_the_picture(smolvlm, real_rig):
-    model, projector = smolvlm
+def test_a_trained_model_answers_from_the_picture(smolvlm, real_rig, tmp_path):
+    model, projector = smolvlm[0], Path(shutil.copy(smolvlm[1], tmp_path))
+    # Two tiles in place of five, since each takes seconds.
+    edge = GGUFReader(projector, "r+").fields["clip.vision.preproc_image_size"].parts[-1]
+    assert edge[0] == 2048
+    edge[0] = 512
     rig, picture = real_rig(model, projector=projector), sign("HELLO", "red")
     for question, answer in ("What word is written?", "hello"), ("What color is the disc?", "red"):
         prompt = rig.opened.prepare(conversation(user(question, a=picture)))
@@ -77,6 +85,15 @@ def test_a_picture_in_the_draft_is_computed_ahead(grid):
 def test_a_grid_larger_than_a_batch_is_decoded_in_parts(grid):
     sent = grid.ask("a", user("What?", a=noise(1, (240, 200))))
     assert sent.request.prompt.tiles[0].cells == 750
+
+
+def test_a_layout_other_than_one_grid_is_refused(grid, monkeypatch):
+    def in_sequence(_tile, start, index):
+        return mtmd_cpp.mtmd_decoder_pos(t=start + index, x=1, y=1)
+
+    monkeypatch.setattr(mtmd_cpp, "mtmd_image_tokens_get_decoder_pos", in_sequence)
+    with pytest.raises(AntiphonError, match=r"mmproj-seer.gguf cannot be used .* not supported"):
+        grid.prompt(user("What?", a=CAT)).tiles[0].encode().result()
 
 
 def test_pictures_take_turns_in_a_small_pool(viewing):

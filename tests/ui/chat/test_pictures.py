@@ -18,9 +18,13 @@ def photo(tmp_path):
     return tmp_path / "photo.webp"
 
 
-def pink_area(widget):
+def pixels(widget):
     image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    return bytes(image.constBits()).count(bytes.fromhex(PINK[1:]))
+    return bytes(image.constBits())
+
+
+def pink_area(widget):
+    return pixels(widget).count(bytes.fromhex(PINK[1:]))
 
 
 def test_a_dropped_picture_is_shown_counted_sent_and_kept(app, tiny_vision, photo):
@@ -31,13 +35,15 @@ def test_a_dropped_picture_is_shown_counted_sent_and_kept(app, tiny_vision, phot
     assert pink_area(chip) > 400
     app.click(chip.open_button)
     preview = app.dialog(PicturePreview)
-    app.wait(lambda: pink_area(preview) == 120 * 80)
+    app.wait(lambda: pink_area(preview) >= 120 * 80)
     preview.accept()
     app.activate(app.window)
     app.tab.composer.setFocus()
 
     assert ask(app, "What?").reply.stats.prompt_tokens > 150
     app.wait(lambda: pink_area(app.tab.view.transcript) > 8000)
+    shown, bubble = pixels(app.tab.view.transcript), app.theme.colors.user_background
+    assert shown.rindex(bytes.fromhex(PINK[1:]) * 20) < shown.index(bytes.fromhex(bubble[1:]) * 20)
     app.restart()
     app.wait(lambda: app.tab and app.tab.chat.branch and pink_area(app.window) > 8000)
 

@@ -20,11 +20,13 @@ def thumbnail_row(picture: Picture, frame: Frame) -> Row:
     size = size.expandedTo(QSize(1, 1))
     thumbnail = Thumbnail(picture.thumbnail, size.width(), size.height())
     inset = frame.width - max(size.width(), least.width())
-    return frame.row(Kind.THUMBNAIL, gap_ems=0.6)._replace(inset=inset, thumbnail=thumbnail)
+    return frame.row(Kind.THUMBNAIL, gap_ems=0.85)._replace(inset=inset, thumbnail=thumbnail)
 
 
 def paint_thumbnail(painter: QPainter, row: Row, thumbnail: Thumbnail, box: QRectF) -> None:
-    area = QRectF(box.right() - thumbnail.width, box.top(), thumbnail.width, thumbnail.height)
+    """The row's height lies above its empty line, which is all that `box` holds."""
+    area = QRectF(0, 0, thumbnail.width, thumbnail.height)
+    area.moveBottomRight(box.bottomRight())
     outline = QPainterPath()
     outline.addRoundedRect(area, row.look.px(0.6), row.look.px(0.6))
     painter.save()
