@@ -36,7 +36,7 @@ def main() -> None:
 
 def _tarball(stem: str) -> Path:
     def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        return member.replace(uid=0, gid=0, uname="", gname="")
+        return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
     with tarfile.open(path := Path(f"{stem}.tar.xz"), "w:xz", preset=2) as archive:
         archive.add(BUNDLE, BUNDLE.name, filter=without_owner)

@@ -3,12 +3,14 @@
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
 # The name in the bundle, the source, and the kind.
 Entry = tuple[str, str, str]
 
+_LLAMA_FOLDER = "llama_cpp/lib"
 # Graphics drivers load into the app's process, and need the machine's own copies of these, which
 # may be newer than the builder's. Fonts are set up for the machine's own fontconfig.
 _THE_MACHINES_OWN = re.compile(
@@ -24,11 +26,22 @@ def llama_libraries(portable: Path | None) -> list[tuple[str, str]]:
     folder = portable or Path(distribution("llama-cpp-python").locate_file("llama_cpp/lib"))
     # Linux opens NAME.so, which links to NAME.so.1. NAME.so.1.0.0 is a copy that nothing opens.
     patterns = ("*.dll", "*.dylib", "*.so", "*.so.[0-9]")
-    return [(str(path), "llama_cpp/lib") for pattern in patterns for path in folder.glob(pattern)]
+    return [(str(path), _LLAMA_FOLDER) for pattern in patterns for path in folder.glob(pattern)]
 
 
 def for_any_machine(binaries: list[Entry], scratch: Path) -> list[Entry]:
-    return [_slimmed(e, scratch) for e in binaries if not _THE_MACHINES_OWN.fullmatch(e[0])]
+    wanted = [entry for entry in binaries if not _THE_MACHINES_OWN.fullmatch(entry[0])]
+    return [_slimmed(entry, scratch) for entry in _llama_once(wanted)]
+
+
+def _llama_once(binaries: list[Entry]) -> Iterator[Entry]:
+    """The analysis adds copies at the top, and a second ggml would know of no back end."""
+    names = {Path(name).as_posix() for name, _, _ in binaries}
+    for name, source, kind in binaries:
+        if (original := f"{_LLAMA_FOLDER}/{name}") not in names:
+            yield name, source, kind
+        elif sys.platform != "win32":
+            yield name, original, "SYMLINK"
 
 
 def _slimmed(entry: Entry, scratch: Path) -> Entry:
