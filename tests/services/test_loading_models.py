@@ -56,7 +56,7 @@ def test_a_file_is_tried_in_a_child_once_and_again_when_it_changes(
         os.utime(path, (changed_at, changed_at))
         app.run(app.models.load(path, SMALL))
         app.run(app.models.unload(path))
-        assert called.count("_load_and_decode") == trials
+        assert called.count("without_debugger") == trials
 
 
 def test_callers_share_a_load_and_cancelling_it_tells_them_all(app, tiny_model):

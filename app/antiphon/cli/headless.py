@@ -48,6 +48,7 @@ class Headless:
             "pool_cells": arguments.context,
             "threads": arguments.threads,
             "sequences": sequences,
+            "load_anyway": arguments.load_anyway,
         }
         if template := arguments.chat_template:
             with reading(template):
@@ -72,7 +73,7 @@ def run_headless(session: Callable[[Headless], Coroutine[Any, Any, None]]) -> bo
     folders = created(Folders.for_user())
     qt = QCoreApplication(["antiphon"])
     try:
-        with logging_to(folders.logs):
+        with logging_to(folders.log_file):
             return asyncio.run(_live(folders, session))
     finally:
         qt.shutdown()

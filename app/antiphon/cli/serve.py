@@ -22,6 +22,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", type=Path, required=True, metavar="FILE", help="a GGUF model")
     add("--context", type=int, metavar="CELLS", help="the size of the KV pool")
     add("--threads", type=int, metavar="N", help="CPU threads to compute with")
+    add("--load-anyway", action="store_const", const=True, help="even if memory seems too short")
     add("--chat-template", type=Path, metavar="FILE", help="Jinja to use for the model's own")
 
 

@@ -76,6 +76,11 @@ class Estimate:
         return self.machine.ram_for(self.allocation) <= self.machine.available_bytes
 
     @property
+    def leaves_a_quarter(self) -> bool:
+        left = self.machine.available_bytes - self.machine.ram_for(self.allocation)
+        return left >= self.machine.total_bytes // 4
+
+    @property
     def fits_vram(self) -> bool:
         is_unknown = any(gpu.free_bytes is None for gpu in self.machine.gpus)
         return is_unknown or self.allocation.vram.total <= self.machine.free_vram_bytes
@@ -124,7 +129,7 @@ def check_it_fits(estimate: Estimate, options: LoadOptions) -> None:
         raise AntiphonError(
             "With a pool of {cells:,} cells, the model needs {needed:.1f} GB of memory, "
             "and {available:.1f} GB are free.",
-            "Choose a smaller pool, close other programs, or tick “Load anyway”.",
+            "Choose a smaller pool, close other programs, or choose “Load anyway”.",
             Fix.LOAD_OPTIONS,
             cells=estimate.cells,
             needed=needed / 1e9,

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from antiphon.core.chat import new_id
 from antiphon.core.errors import AntiphonError, WorkCancelled
 from antiphon.core.model import POOL_CELLS_RANGE, LoadOptions
+from antiphon.core.model_names import short_name
 from antiphon.core.progress import Progress, Stage
 from antiphon.services.loaded_models import LoadedModels
 from antiphon.services.preferences import Preferences
@@ -63,10 +64,13 @@ class ModelChoice(QObject):
 
     @property
     def job(self) -> ModelJob | None:
-        loading = [ModelJob(path.stem, progress) for path, progress in self.models.loading.items()]
+        loading = [
+            ModelJob(short_name(path), progress) for path, progress in self.models.loading.items()
+        ]
         if not self._residency.in_the_way:
             loading += (
-                ModelJob(path.stem, Progress(Stage.CHECKING)) for path in self._residency.wanted
+                ModelJob(short_name(path), Progress(Stage.CHECKING))
+                for path in self._residency.wanted
             )
         return next(iter(loading), None)
 
@@ -121,8 +125,12 @@ class ModelChoice(QObject):
 
         return self.workers.spawn(reporting())
 
-    async def _load(self, path: Path, options: LoadOptions) -> None:
-        claim = Claim(new_id(), path, lambda _path: options, insists_on_options=True)
+    async def _load(
+        self, path: Path, options: LoadOptions, replaces: frozenset[Path] = frozenset()
+    ) -> None:
+        claim = Claim(
+            new_id(), path, lambda _path: options, insists_on_options=True, replaces=replaces
+        )
         self._claims.add(claim)
         try:
             await self._residency.hold(claim)
@@ -138,7 +146,8 @@ class ModelChoice(QObject):
 
     async def _switch(self, path: Path, options: LoadOptions | None) -> None:
         choice = self._choices
-        await self._load(path, options or self.preferences.options_for(path))
+        replaced = frozenset(self.models.loaded.keys() - self._named_by_chats())
+        await self._load(path, options or self.preferences.options_for(path), replaced)
         if choice == self._choices:
             self.preferences.make_current(path)
         wanted = {self.preferences.current_model, *self._named_by_chats()}

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from antiphon.core.errors import AntiphonError, WorkCancelled
 from antiphon.core.model import LoadOptions, ModelInfo
+from antiphon.engine.sizing import Estimate
 from antiphon.services.estimator import Estimator
 from antiphon.services.model_use import ModelUse
 from antiphon.services.workers import Workers
@@ -31,6 +32,8 @@ class Claim:
     insists_on_options: bool = False
     # An owner that holds one model and waits for another could be waiting for itself.
     is_patient: bool = True
+    # If idle, these go first, so that the default pool can have their memory.
+    replaces: frozenset[Path] = frozenset()
 
 
 class Residency(QObject):
@@ -144,28 +147,31 @@ class Residency(QObject):
         estimator, path = Estimator(self._models, self._workers), claim.path
         try:
             while others := self._models.loaded.keys() - {path}:
-                if await self._fits(estimator, path, options):
+                estimate = await estimator.estimate(path, options)
+                if claim not in self._queue:
+                    raise WorkCancelled
+                idle = [other for other in self.use.idle() if other != path]
+                if replaced := [other for other in idle if other in claim.replaces]:
+                    leaving: Path | None = replaced[0]
+                elif not self._fits(estimate, options, others):
+                    leaving = await self._idle_among(others, claim)
+                elif idle and not estimate.leaves_a_quarter:
+                    leaving = idle[0]
+                else:
                     break
-                if idle := await self._idle_among(others, claim):
-                    await self._models.unload(idle)
+                if leaving:
+                    await self._models.unload(leaving)
         finally:
             await estimator.close()
         if await self._idle_among({path}, claim) and path in self.use.retired:
             await self._models.unload(path)
 
-    async def _fits(self, estimator: Estimator, path: Path, options: LoadOptions) -> bool:
+    def _fits(self, estimate: Estimate, options: LoadOptions, others: Collection[Path]) -> bool:
         """Nor does it fit if it would have to leave layers off a GPU that another model fills."""
-        estimate = await estimator.estimate(path, options)
-        is_squeezed = (
-            options.gpu_layers is None
-            and estimate.placement.gpu_layers < estimate.placement.layers
-            and any(
-                info.placement.gpu_layers
-                for other, info in self._models.loaded.items()
-                if other != path
-            )
-        )
-        return estimate.fits_ram and estimate.fits_vram and not is_squeezed
+        placement, loaded = estimate.placement, self._models.loaded
+        is_split = options.gpu_layers is None and placement.gpu_layers < placement.layers
+        shares_gpu = any(loaded[path].placement.gpu_layers for path in loaded.keys() & others)
+        return estimate.fits_ram and estimate.fits_vram and not (is_split and shares_gpu)
 
     async def _idle_among(self, paths: Collection[Path], claim: Claim) -> Path | None:
         """Waits for the first to be idle. None if one has gone."""

@@ -16,7 +16,7 @@ from tests.support.api import CHAT, HELLO, Client
 from tests.ui.chat.driving import ask, overtype, sample, send, settle, start_endless, texts
 
 GB = 2**30
-SMALL = LoadOptions(pool_cells=65_536, past_trained_length=True)
+SMALL = LoadOptions(pool_cells=65_536, sequences=4, past_trained_length=True)
 
 
 @pytest.fixture
@@ -34,9 +34,9 @@ def models(app, tiny_model, tmp_path, monkeypatch):
 def room_for(app, models, monkeypatch):
     each = app.models.loaded[models[0]].allocation.ram.total
 
-    def limit(count):
+    def limit(count, total_bytes=0):
         def now():
-            return Machine(GB, int((count + 0.5 - len(app.models.loaded)) * each), 0)
+            return Machine(total_bytes, int((count + 0.5 - len(app.models.loaded)) * each), 0)
 
         monkeypatch.setattr(Machine, "now", now)
 
@@ -69,6 +69,22 @@ def test_the_least_recently_used_model_makes_way(app, models, room_for):
         new_tab(app, model)
         ask(app, "Hello")
     assert set(app.models.loaded) == {models[0], models[2]}
+
+
+def test_a_model_that_is_switched_away_from_leaves_its_memory_to_the_next(app, models):
+    seen = set()
+    app.models.changed.connect(lambda: seen.add(len(app.models.loaded)))
+    app.load(models[1])
+    assert seen == {0, 1}
+
+
+def test_in_tight_memory_an_idle_model_goes_and_a_running_one_is_joined(app, models, room_for):
+    room_for(3, total_bytes=16 * GB)
+    running = start_endless(app)
+    for model in models[1:]:
+        new_tab(app, model)
+        ask(app, "Hello")
+    assert running.busy and set(app.models.loaded) == {models[0], models[2]}
 
 
 def test_models_that_do_not_fit_together_take_turns_in_order(app, models, room_for):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication
 
+from antiphon.core.model_names import short_name
 from antiphon.core.report import RequestUpdate
 from antiphon.core.request import RequestState, WaitReason
 from antiphon.services.chats.chat_models import ChatModels
@@ -25,7 +26,7 @@ def status_of(activity: Activity | None, models: ChatModels) -> Status | None:
     if update is None:
         if progress := models.load_progress(activity.model):
             pattern = QCoreApplication.translate("Activity", "Loading {model}…")
-            return Status(pattern.format(model=activity.model.stem), progress.fraction)
+            return Status(pattern.format(model=short_name(activity.model)), progress.fraction)
         if others := models.in_the_way_of(activity.model):
             return Status(_turn_words(activity.model, others))
         return Status(QCoreApplication.translate("Activity", "Preparing…"))
@@ -51,7 +52,7 @@ def _turn_words(model: Path, in_the_way: tuple[Path, ...]) -> str:
         pattern = QCoreApplication.translate(
             "Activity", "Waiting for {others} to finish: {model} does not fit in memory beside it."
         )
-    return pattern.format(model=model.stem, others=", ".join(path.stem for path in in_the_way))
+    return pattern.format(model=short_name(model), others=", ".join(map(short_name, in_the_way)))
 
 
 def _wait_words(reason: WaitReason) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import Signal
 
 from antiphon.core.chat import Role
+from antiphon.core.model_names import short_name
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.chat_view import ChatView
@@ -67,7 +68,7 @@ class ChatPane(Tab):
         settings = self.chat.settings
         model = settings.model_path
         words = (
-            model.stem if model and model != self._chats.models.current else "",
+            short_name(model) if model and model != self._chats.models.current else "",
             settings.preset_name or (self.tr("System prompt") if settings.system_prompt else ""),
             self.tr("Kept warm") if self.chat.keep_warm else "",
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication
 
 from antiphon.core.chat import ChatSettings
+from antiphon.core.model_names import short_name
 from antiphon.core.sampling import Sampling
 from antiphon.services.chats.titles import shortened
 from antiphon.ui.chat.sampling_words import sampling_words
@@ -49,7 +50,7 @@ def _traits(settings: ChatSettings, current_model: Path | None) -> dict[str, tup
     }
     prompt = settings.system_prompt
     traits: dict[str, tuple[object, str]] = {
-        "model": (model, model.stem if model else ""),
+        "model": (model, short_name(model) if model else ""),
         "preset": (settings.preset_name, settings.preset_name),
         "thinking": (settings.thinking, thinking[settings.thinking]),
     }

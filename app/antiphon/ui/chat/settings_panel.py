@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QScrollArea, QWidget
 
 from antiphon.core.chat import ChatSettings
+from antiphon.core.model_names import short_name
 from antiphon.core.sampling import USUAL_SAMPLING
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
@@ -142,12 +143,12 @@ class SettingsPanel(QFrame):
     def _show_model(self) -> None:
         settings, current = self.chat.settings, self._models.current
         following = (
-            self.tr("Current: {name}").format(name=current.stem)
+            self.tr("Current: {name}").format(name=short_name(current))
             if current
             else self.tr("The current model")
         )
         paths = dict.fromkeys(filter(None, (*self._models.known, settings.model_path)))
-        named = [(path.stem, path) for path in paths]
+        named = [(short_name(path), path) for path in paths]
         self.model_box.offer([(following, None), *named], settings.model_path)
         model = self._models.info_for(settings)
         self.sampling.show_defaults(model.sampling if model else USUAL_SAMPLING)

@@ -74,13 +74,15 @@ class FitCard(QFrame):
             advice = self.tr("Does not fit in RAM. Choose a smaller pool, or a quantized KV cache.")
             self._judge(advice, "danger")
         else:
-            fits = self.tr("Fits, with a pool of {cells:,} tokens and {sequences} sequence IDs.")
+            fits = self.tr("Fits: {cells:,} cells, {sequences} sequence IDs.")
             self._judge(fits.format(cells=estimate.cells, sequences=estimate.sequences), "")
         runs_on = self.tr("Back end: {name}, {threads} threads.").format(
             name=placement_name(estimate.placement), threads=estimate.threads
         )
         lines = (runs_on, placement_reason(estimate.placement), *map(self._describe, machine.gpus))
         self.backend.setText("\n".join(filter(None, lines)))
+        # Or the dialog would squeeze the wrapped lines, and not grow.
+        self.setMinimumHeight(self.heightForWidth(_WIDTH))
 
     def _captions(self) -> dict[str, str]:
         return {
@@ -100,8 +102,8 @@ class FitCard(QFrame):
         for key, (caption, in_ram, in_vram) in self.rows.items():
             is_usual = key not in ("window_kv", "recurrent", "projector")
             is_shown = is_usual or bool(ram.get(key) or vram.get(key))
-            in_ram.setText(byte_size(ram[key]) if key in ram else "–")
-            in_vram.setText(byte_size(vram.get(key, 0)))
+            in_ram.setText(_size(ram.get(key)))
+            in_vram.setText(_size(vram.get(key)))
             caption.setVisible(is_shown)
             in_ram.setVisible(is_shown)
             in_vram.setVisible(is_shown and bool(vram))
@@ -118,3 +120,7 @@ class FitCard(QFrame):
         return self.tr("{gpu}: {free} of {total} free").format(
             gpu=gpu.description, free=byte_size(gpu.free_bytes), total=byte_size(gpu.total_bytes)
         )
+
+
+def _size(size: int | None) -> str:
+    return byte_size(size) if size else "–"

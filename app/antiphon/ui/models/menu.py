@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from antiphon.core.model import POOL_CELLS_RANGE
+from antiphon.core.model_names import short_name
 from antiphon.ui.models.loader import ModelLoader
 from antiphon.ui.plain_text import plain_caption, plain_tooltip
 from antiphon.ui.theme import Theme
@@ -39,19 +40,23 @@ class ModelMenu(QMenu):
         current = choice.preferences.current_model
         for path in dict.fromkeys([*choice.preferences.settings.recent_models, *loaded]):
             caption = self.tr("{name} (loaded)") if path in loaded else "{name}"
-            action = self._add(caption.format(name=path.stem), partial(choice.use, path), self._top)
+            action = self._add(
+                caption.format(name=short_name(path)), partial(choice.use, path), self._top
+            )
             action.setToolTip(plain_tooltip(str(path)))
             if path == current:
                 action.setIcon(self._theme.icon("check", "accent"))
         for path in dict.fromkeys(filter(None, [current, *loaded])):
-            caption = self.tr("Load options for {name}…").format(name=path.stem)
+            caption = self.tr("Load options for {name}…").format(name=short_name(path))
             self._add(caption, partial(self._loader.edit_options, path))
         for path, info in loaded.items():
             if info.shape.bytes_per_cell and info.shape.cells < POOL_CELLS_RANGE[1]:
-                caption = self.tr("Use a larger pool for {name}").format(name=path.stem)
+                caption = self.tr("Use a larger pool for {name}").format(name=short_name(path))
                 self._add(caption, partial(choice.enlarge_pool, path))
         for path in loaded:
-            self._add(self.tr("Unload {name}").format(name=path.stem), partial(choice.unload, path))
+            self._add(
+                self.tr("Unload {name}").format(name=short_name(path)), partial(choice.unload, path)
+            )
         if choice.job or choice.waiting:
             self._add(self.tr("Cancel loading"), choice.cancel)
 

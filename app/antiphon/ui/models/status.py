@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
+from antiphon.core.model_names import short_name
 from antiphon.services.model_choice import ModelChoice
 from antiphon.ui.figures import byte_size
 from antiphon.ui.models.placement_words import placement_name, placement_reason
@@ -50,7 +51,9 @@ class ModelStatus(QWidget):
     def _refresh(self) -> None:
         path, loaded = self._choice.preferences.current_model, self._choice.models.loaded
         info = loaded.get(path) if path else None
-        name = path.stem if path else self.tr("Choose a model")
+        name = short_name(path) if path else self.tr("Choose a model")
+        if info and not info.path.suffix:
+            name = info.name
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
         self.button.setText(" " + plain_caption(name))
         self.button.setAccessibleDescription(name)
@@ -67,7 +70,9 @@ class ModelStatus(QWidget):
             facts.append(self.tr("{count} more loaded").format(count=others))
         if waiting := self._choice.waiting:
             facts = [
-                self.tr("{name} loads once the replies in its way end").format(name=waiting.stem)
+                self.tr("{name} loads once the replies in its way end").format(
+                    name=short_name(waiting)
+                )
             ]
         self.state.setToolTip(plain_tooltip(placement_reason(info.placement) if info else ""))
         self.state.setText("" if self._choice.job else " · ".join(facts))
