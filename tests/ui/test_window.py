@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from antiphon.core.errors import AntiphonError
 from antiphon.core.settings import Appearance, Language
+from antiphon.storage.store import ChatStore
 from antiphon.ui.colors import DARK, LIGHT
 from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.settings_dialog import SettingsDialog
@@ -151,16 +152,18 @@ def test_qt_calls_keep_their_references_to_none(qapp):
 
 def test_a_database_that_cannot_be_used_is_explained_and_left_alone(unstarted_app, folders):
     app, database = unstarted_app, folders.data / "chats.sqlite"
-    database.write_bytes(b"Not a database. " * 100)
+    with ChatStore(folders) as store:
+        store.db.run("PRAGMA user_version=999")
+    before = database.read_bytes()
     with pytest.raises(AntiphonError) as refusal:
         app.start()
     app.explain_failure(refusal.value.problem)
     dialog = app.dialog(FormDialog)
-    assert "is damaged" in dialog.findChild(QLabel).text()
+    assert "newer version" in dialog.findChild(QLabel).text()
     app.press("Return")
     assert app.quit_requested.is_set()
     app.quit()
-    assert database.read_bytes() == b"Not a database. " * 100
+    assert database.read_bytes() == before
 
 
 def test_the_first_screen_starts_on_its_main_button(app):

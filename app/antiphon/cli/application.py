@@ -17,6 +17,7 @@ from antiphon.services.api_parts import ApiParts
 from antiphon.services.api_requests import ApiRequests
 from antiphon.services.api_switch import ApiSwitch, Server
 from antiphon.services.archive import Archive
+from antiphon.services.backups import Backups
 from antiphon.services.chat_list import ChatList
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.engine_thread import EngineThread
@@ -31,6 +32,7 @@ from antiphon.storage.settings_file import load_settings
 from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.notice import problem_text
 from antiphon.ui.plain_text import plain_label
+from antiphon.ui.recovery.recovery import Recovery
 from antiphon.ui.theme import Theme
 from antiphon.ui.translation import install_translations
 from antiphon.ui.window import MainWindow
@@ -63,7 +65,9 @@ class Application:
             self.library,
             self.chats,
             self.chat_list,
+            self.inference,
             self.telemetry,
+            folders.log_file,
             self.api,
             archive,
             workers,
@@ -72,15 +76,18 @@ class Application:
         self.preferences.changed.connect(self.inference.apply)
         self.engine.reported.connect(self.telemetry.record)
         self.models.changed.connect(lambda: self.telemetry.follow_models(self.models.loaded))
-        self.window.close_requested.connect(self.quit_requested.set)
+        self.backups = Backups(folders, archive, workers)
+        self.recovery = Recovery(self.window, self.backups, archive, workers)
+        self.recovery.may_quit.connect(self.quit_requested.set)
         if settings_problem:
             self.window.notice.show_problem(settings_problem)
 
     async def start(self, model: Path | None = None) -> None:
-        """Raises AntiphonError if the database cannot be used."""
+        """Raises AntiphonError if the database cannot be used, or WorkCancelled on quitting."""
         self.engine.start()
-        await self.archive.open()
-        await self.window.saved_layout.restore()
+        self.telemetry.watch_memory()
+        await self.recovery.open_chats(self.quit_requested)
+        self.backups.start()
         self.chat_list.refresh()
         self.window.show()
         self.window.loader.load_at_start(model)

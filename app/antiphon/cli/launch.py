@@ -26,6 +26,12 @@ def open_window(model: Path | None) -> int:
     single = SingleWindow(folders.data)
 
     async def until_quit(application: "Application") -> None:
+        from antiphon.cli.uncaught import showing_failures
+
+        with showing_failures(application.window):
+            await start_and_wait(application)
+
+    async def start_and_wait(application: "Application") -> None:
         try:
             await application.start(model)
         except AntiphonError as error:
@@ -50,7 +56,7 @@ def run_application(folders: Folders, session: Session) -> None:
         from antiphon.cli.qt_process import collect_garbage_on_this_thread, start_qt
     from qasync import QEventLoop
 
-    with logging_to(created(folders).logs):
+    with logging_to(created(folders).log_file):
         qt = start_qt()
         collect_garbage_on_this_thread(qt)
         with QEventLoop(qt) as loop:

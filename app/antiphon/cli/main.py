@@ -1,6 +1,7 @@
 """The `antiphon` command. Spawned children import this again, so it imports next to nothing."""
 
 import argparse
+import io
 import multiprocessing
 import os
 import sys
@@ -14,6 +15,10 @@ INTERRUPTED_STATUS = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    # Whatever library makes a file, only its owner may read it.
+    os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         parsed = _parse(sys.argv[1:] if arguments is None else arguments)
         status: int = parsed.run(parsed)

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from io import TextIOWrapper
 from pathlib import Path
 
 from antiphon.cli import model_reports as reports
@@ -18,8 +17,6 @@ from antiphon.library.room import memory_to_judge, memory_with_gpus
 
 
 def run_command(arguments: Namespace) -> int:
-    if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows cannot take every script.
-        sys.stdout.reconfigure(errors="backslashreplace")
     command = {
         "list": _list,
         "pull": _pull,

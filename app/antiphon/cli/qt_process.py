@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -27,7 +28,7 @@ def start_qt() -> DesktopApplication:
 
     qInstallMessageHandler(while_starting)
     application = DesktopApplication()
-    qInstallMessageHandler(lambda _kind, _context, message: log.warning("Qt: %s", message))
+    qInstallMessageHandler(_log_qt_message)
     application.setApplicationName("Antiphon")
     application.setDesktopFileName("antiphon")
     application.setQuitOnLastWindowClosed(False)
@@ -50,6 +51,11 @@ def collect_garbage_on_this_thread(application: QApplication) -> None:
     timer = QTimer(application, interval=_COLLECT_MS)
     timer.timeout.connect(collect)
     timer.start()
+
+
+def _log_qt_message(_kind: QtMsgType, _context: object, message: str) -> None:
+    """Qt puts quotes around the text and addresses that it complains of."""
+    log.warning("Qt: %s", re.sub(r"""(?s)(?<!\w)["'].*|\w+://.*""", "(text left out)", message))
 
 
 def _exit_without_display(warnings: Sequence[str]) -> None:

@@ -28,12 +28,24 @@ class Folders:
         return cls(system.user_data_path, system.user_cache_path, system.user_log_path)
 
     @property
+    def database(self) -> Path:
+        return self.data / "chats.sqlite"
+
+    @property
+    def backups(self) -> Path:
+        return self.data / "backups"
+
+    @property
     def models(self) -> Path:
         return self.data / "models"
 
     @property
     def kv_cache(self) -> Path:
         return self.cache / "kv"
+
+    @property
+    def log_file(self) -> Path:
+        return self.logs / "antiphon.log"
 
     def create(self) -> Self:
         for folder in (self.data, self.cache, self.logs, self.models, self.kv_cache):

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from antiphon.core.errors import AntiphonError
+from antiphon.core.progress import Watch
 from antiphon.storage import schema
 from antiphon.storage.codec import well_formed
-from antiphon.storage.database_errors import explained
+from antiphon.storage.database_errors import damaged, explained
 
 _PATIENCE_S = 15.0
 # SQLite's own waiting backs off to 100 ms, and would miss the gaps that long work leaves.
 _RETRY_S = 0.002
 _TURN_S = 0.04
+_STEPS_BETWEEN_LOOKS = 100_000
 
 
 class Database:
@@ -76,6 +78,21 @@ class Database:
         with explained(self._path):
             return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def check(self, watch: Watch) -> None:
+        """Reads every page, and raises AntiphonError if one is damaged."""
+        with self.reading(), self._cancellable(watch):
+            if self.value("PRAGMA quick_check(1)") != "ok":
+                raise damaged(self._path)
+
+    def copy_to(self, empty_file: Path, watch: Watch) -> None:
+        """As of one moment, without holding up writers, and without the unused pages."""
+        with self._cancellable(watch):
+            self.run("VACUUM INTO ?", str(empty_file))
+
+    def replace_with(self, source: sqlite3.Connection) -> None:
+        source.backup(self._connection)
+        self.empty_wal()
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
         if self._connection.in_transaction:
@@ -105,18 +122,36 @@ class Database:
             self.run(f"PRAGMA user_version={len(schema.STEPS)}")
 
     def _version(self) -> int:
-        is_blank = not self.value("SELECT count(*) FROM sqlite_master")
-        if not is_blank and self.value("PRAGMA application_id") != schema.APPLICATION_ID:
-            raise AntiphonError(
-                "{path} is another program's database.",
-                "Move it out of that folder, then start Antiphon again.",
-                path=str(self._path),
-            )
-        version: int = self.value("PRAGMA user_version")
-        if version > len(schema.STEPS):
-            raise AntiphonError(
-                "The chats in {path} were saved by a newer version of Antiphon.",
-                "Update Antiphon to open them. They have not been changed.",
-                path=str(self._path),
-            )
-        return version
+        # Waits out a busy file. Inside a transaction, later reads cannot find it busy.
+        self.value("SELECT count(*) FROM sqlite_master")
+        return version_of(self._connection, self._path)
+
+    @contextmanager
+    def _cancellable(self, watch: Watch) -> Iterator[None]:
+        self._connection.set_progress_handler(watch.cancelled.is_set, _STEPS_BETWEEN_LOOKS)
+        try:
+            yield
+        finally:
+            self._connection.set_progress_handler(None, 0)
+            watch.check()
+
+
+def version_of(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for a blank database. Raises AntiphonError for one that is not ours to use."""
+    tables, application, version = connection.execute(
+        """SELECT (SELECT count(*) FROM sqlite_master), application_id, user_version
+        FROM pragma_application_id, pragma_user_version"""
+    ).fetchall()[0]
+    if tables and application != schema.APPLICATION_ID:
+        raise AntiphonError(
+            "{path} is another program's database.",
+            "Move it out of that folder, then start Antiphon again.",
+            path=str(path),
+        )
+    if version > len(schema.STEPS):
+        raise AntiphonError(
+            "The chats in {path} were saved by a newer version of Antiphon.",
+            "Update Antiphon to open them. They have not been changed.",
+            path=str(path),
+        )
+    return int(version)

@@ -9,6 +9,14 @@ import msgspec
 
 from antiphon.core.errors import AntiphonError
 
+_PASSING = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+}
+
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
@@ -20,8 +28,29 @@ def explained(path: Path) -> Iterator[None]:
         raise _explain(error, str(path)) from error
 
 
+def damaged(path: Path | str) -> AntiphonError:
+    return AntiphonError(
+        "The chat database {path} is damaged.",
+        "Restore a sound backup, from Backups in the window's File menu.",
+        path=str(path),
+    )
+
+
+def is_damage(error: AntiphonError) -> bool:
+    return error.problem.cause == damaged("").problem.cause
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether the same write could succeed once there is room, leave or a turn."""
+    return isinstance(error.__cause__, OSError) or _code(error.__cause__) in _PASSING
+
+
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _explain(error: Exception, path: str) -> AntiphonError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = _code(error)
     if code == sqlite3.SQLITE_FULL:
         return AntiphonError(
             "Chats cannot be saved, because the disk that holds {path} is full.",
@@ -34,11 +63,7 @@ def _explain(error: Exception, path: str) -> AntiphonError:
         )
     is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
     if is_damaged or isinstance(error, msgspec.DecodeError):
-        return AntiphonError(
-            "The chat database {path} is damaged.",
-            "Put a backup in its place, or move it elsewhere to start with no chats.",
-            path=path,
-        )
+        return damaged(path)
     return AntiphonError(
         "The chat database {path} cannot be used: {reason}.",
         "Check that you may write to it and its folder, and that the disk has room.",

@@ -28,7 +28,7 @@ class ChatStore:
     """For the thread that made it. Any number may be open on one folder. Raises AntiphonError."""
 
     def __init__(self, folders: Folders) -> None:
-        self.db = Database(folders.data / "chats.sqlite")
+        self.db = Database(folders.database)
 
     def __enter__(self) -> Self:
         return self

@@ -63,6 +63,7 @@ class Menus(QMenuBar):
         _add(menu, self.tr("Import chats from a file…"), transfers.import_file)
         _add(menu, self.tr("Import chats from a folder…"), transfers.import_folder)
         _add(menu, self.tr("Export everything…"), transfers.export_everything)
+        _add(menu, self.tr("Backups…"), window.backups_requested.emit)
         menu.addSeparator()
         _add(menu, self.tr("Local API…"), window.api.open)
         self.settings = _add(menu, self.tr("Settings…"), window.edit_settings, "Ctrl+,")
@@ -94,9 +95,8 @@ class Menus(QMenuBar):
         _add(menu, self.tr("Search chats"), window.search_chats, "Ctrl+Shift+F")
         menu.addSeparator()
         self.sidebar = _add(menu, self.tr("Sidebar"), partial(_toggle, window.sidebar), "Ctrl+B")
-        self.dashboard = _add(
-            menu, self.tr("Dashboard"), partial(_toggle, window.dashboard), "Ctrl+D"
-        )
+        self.dashboard = _add(menu, self.tr("Dashboard"), window.views.toggle_column, "Ctrl+D")
+        _add(menu, self.tr("Full dashboard"), window.views.toggle_board, "Ctrl+Shift+D")
         menu.addSeparator()
         _add(menu, self.tr("Larger text"), partial(window.zoom, 1), _Standard.ZoomIn, "Ctrl+=")
         _add(menu, self.tr("Smaller text"), partial(window.zoom, -1), _Standard.ZoomOut)

@@ -8,18 +8,18 @@ from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
-from antiphon.services.api_requests import OWNER_PREFIX
 from antiphon.services.api_switch import ApiSwitch
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
 from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.inference import Inference
 from antiphon.services.library.library import Library
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.telemetry import Telemetry
 from antiphon.services.workers import Workers
 from antiphon.ui.api.doorway import ApiDoorway
-from antiphon.ui.dashboard.chart import OwnerLook
-from antiphon.ui.dashboard.dashboard import Dashboard
+from antiphon.ui.dashboard.owners import Owners
+from antiphon.ui.dashboard.views import DashboardViews
 from antiphon.ui.dialogs import present
 from antiphon.ui.library.entrance import LibraryEntrance
 from antiphon.ui.menus import Menus
@@ -47,6 +47,7 @@ _ZOOM_RANGE = (0.6, 3.0)
 class MainWindow(QMainWindow):
     # The window stays until whoever listens has shut everything down.
     close_requested = Signal()
+    backups_requested = Signal()
 
     def __init__(
         self,
@@ -55,7 +56,9 @@ class MainWindow(QMainWindow):
         library: Library,
         chats: OpenChats,
         chat_list: ChatList,
+        inference: Inference,
         telemetry: Telemetry,
+        log_file: Path,
         api: ApiSwitch,
         archive: Archive,
         workers: Workers,
@@ -71,7 +74,9 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(chats, theme)
         self.welcome = Welcome(theme, self.library)
         self.sidebar = Sidebar(theme, chat_list, archive, workers)
-        self.dashboard = Dashboard(telemetry, theme, self._look_up)
+        owners = Owners(chats, chat_list, inference, self.workspace)
+        self.views = DashboardViews(telemetry, theme, owners, workers, log_file)
+        self.dashboard = self.views.column
         self.command_palette = Palette(self, theme)
         self.menus = Menus(self)
         self.model_status = ModelStatus(theme, choice, self.menus.model)
@@ -106,6 +111,7 @@ class MainWindow(QMainWindow):
             self.sidebar.delete([entry])
 
     def search_chats(self) -> None:
+        self.views.leave_board()
         self.sidebar.show()
         self.sidebar.search.setFocus()
         self.sidebar.search.selectAll()
@@ -158,7 +164,7 @@ class MainWindow(QMainWindow):
             columns.addWidget(column)
         columns.setStretchFactor(1, 1)
         columns.setSizes([224, 700, 268])
-        self.setCentralWidget(columns)
+        self.views.fill(self, columns)
         return columns
 
     def _connect(self) -> None:
@@ -170,26 +176,12 @@ class MainWindow(QMainWindow):
         sidebar.open_requested.connect(self.open_chat)
         sidebar.tree.export_requested.connect(self.transfers.export_entry)
         self.chat_list.about_to_delete.connect(workspace.close_key)
-        self.dashboard.sequences.chosen.connect(lambda row: self._go_to_owner(row.key))
         self.welcome.new_chat_button.clicked.connect(self.menus.new_chat.trigger)
         self.loader.choice.loaded.connect(lambda: workspace.docks or workspace.new_chat())
 
     def _follow_tabs(self) -> None:
         docks = self.workspace.docks
         self.sidebar.tree.show_open_tabs({key: dock.tab.color_index for key, dock in docks.items()})
-        self.dashboard.refresh_soon()
-
-    def _go_to_owner(self, chat_id: str) -> None:
-        holders = [tab for tab in self.workspace.tabs() if chat_id in tab.chat_ids]
-        if holders:
-            self.workspace.show_tab(holders[0])
-
-    def _look_up(self, owner: str) -> OwnerLook:
-        if chat := self._chats.get(owner):
-            return OwnerLook(chat.title or untitled(), chat.color_index)
-        if owner.startswith(OWNER_PREFIX):
-            return OwnerLook(self.tr("API request"), None)
-        return OwnerLook(self.tr("Closed chat"), None)
 
     def _chat_commands(self) -> Iterator[Command]:
         note = self.tr("Chat")

@@ -53,5 +53,5 @@ class Typesetter(QObject):
         try:
             return self._child.call(function, *arguments, timeout_s=_TIMEOUT_S)
         except Exception as error:
-            log.info("%s gave up: %r", function.__name__, error)
+            log.info("%s gave up: %s", function.__name__, error)
             return None
