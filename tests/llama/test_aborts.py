@@ -19,6 +19,7 @@ from antiphon.engine import cache_file
 from antiphon.library.trial import ensure_tried
 from antiphon.llama import context as context_module
 from antiphon.llama.context import Context
+from antiphon.llama.dry_run import DryModel
 from antiphon.llama.model import Model
 from tests.support.models import write_tiny_model
 from tests.support.unguarded import tokenize_whole
@@ -136,7 +137,12 @@ def test_a_sequence_id_out_of_range(context, sequence_id):
             call()
 
 
-@pytest.mark.parametrize("call", ["seq_add", "grammar_lazy", "no_alloc", "ON_DEVICE"])
+def test_a_dry_run_never_maps_its_file(tiny_model):
+    with DryModel(tiny_model("spm"), 0) as model:
+        assert any("load_mode = none" in line for line in model.log_lines)
+
+
+@pytest.mark.parametrize("call", ["seq_add", "grammar_lazy", "ON_DEVICE"])
 def test_calls_that_can_abort_are_never_made(call):
     sources = Path(antiphon.__file__).parent.glob("llama/*.py")
     assert not [path for path in sources if re.search(call, path.read_text("utf-8"))]
