@@ -73,11 +73,9 @@ class _LogFile(RotatingFileHandler):
 
 
 @contextmanager
-def logging_to(folder: Path) -> Iterator[None]:
+def logging_to(file: Path) -> Iterator[None]:
     """Exceptions that nothing caught, on any thread, are logged too."""
-    handler = _LogFile(
-        folder / "antiphon.log", maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True
-    )
+    handler = _LogFile(file, maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
     root, usual_hooks = logging.getLogger(), (sys.excepthook, threading.excepthook)
     root.addHandler(handler)
     logging.getLogger("antiphon").setLevel(logging.INFO)
