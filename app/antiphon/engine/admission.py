@@ -34,17 +34,18 @@ def reason_to_wait(
     ):
         return WaitReason.NO_SEQUENCE
 
-    held = [slot.tokens for slot in slots if slot.owner in protected]
+    warm = protected - {other.owner for other in running}
     promised = 0
     for index, other in enumerate(running):
-        earlier = [before.tokens for before in running[:index]]
-        promised += other.gap if other.gap <= 1 else min(other.gap, _new_cells(other, earlier))
-    needed = _new_cells(job, held + [other.tokens for other in running])
+        gap = other.gap
+        promised += gap if gap <= 1 else min(gap, _new_cells(other, running[:index]))
+    needed = _new_cells(job, running, [slot.tokens for slot in slots if slot.owner in warm])
     each = _RESUME_HEADROOM if job.state is RequestState.PAUSED else _HEADROOM
     spare = ledger.capacity - ledger.cells_held_by(slots.ids(protected)) - promised
     return WaitReason.NO_ROOM if needed + each * (len(running) + 1) > spare else None
 
 
-def _new_cells(job: Job, resident: list[list[int]]) -> int:
-    shared = max((common_length(job.tokens, tokens) for tokens in resident), default=0)
+def _new_cells(job: Job, others: Sequence[Job], resident: Sequence[list[int]] = ()) -> int:
+    in_slots = (common_length(job.tokens, tokens) for tokens in resident)
+    shared = max([0, *map(job.in_common, others), *in_slots])
     return len(job.tokens) - min(shared, job.reuse_limit)

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterator
 
-from antiphon.engine.tokens import digest
+from antiphon.engine.tokens import digest, prefix_digests
 
 
 class Checkpoints:
@@ -30,9 +30,9 @@ class Checkpoints:
     def along(self, tokens: list[int], after: int, up_to: int) -> Iterator[tuple[int, bytearray]]:
         """The checkpoints that prefixes of `tokens` have, latest first."""
         positions = {position for position, _ in self._states if after < position <= up_to}
-        for position in sorted(positions, reverse=True):
-            if state := self._states.get(_key(tokens[:position])):
-                yield position, state
+        for key in reversed(prefix_digests(tokens, positions).items()):
+            if state := self._states.get(key):
+                yield key[0], state
 
 
 def _key(prefix: list[int]) -> tuple[int, bytes]:

@@ -26,6 +26,8 @@ class Entry:
     fingerprint: str
     outline: Outline
     unwritten: SavedSequence | None = None
+    # Forks that start together wait for one read, and hold one copy.
+    reading: Future[SavedSequence | None] | None = None
 
     @property
     def key(self) -> str:
@@ -51,10 +53,13 @@ class DiskCache:
 
     @property
     def accepts_writes(self) -> bool:
+        return self._cap_bytes > 0 and not self.is_behind
+
+    @property
+    def is_behind(self) -> bool:
         with self._lock:
             backlog = [entry.unwritten for entry in self._entries.values()]
-        waiting = sum(saved.size_bytes for saved in backlog if saved)
-        return self._cap_bytes > 0 and waiting < _BACKLOG_BYTES
+        return sum(saved.size_bytes for saved in backlog if saved) >= _BACKLOG_BYTES
 
     def set_cap(self, cap_bytes: int) -> None:
         self._cap_bytes = cap_bytes
@@ -79,7 +84,10 @@ class DiskCache:
             self._writer.submit(self._write, entry)
 
     def read(self, entry: Entry) -> Future[SavedSequence | None]:
-        return self._reader.submit(self._read, entry)
+        if (reading := entry.reading) is None:
+            entry.reading = reading = self._reader.submit(self._read, entry)
+            reading.add_done_callback(lambda _: setattr(entry, "reading", None))
+        return reading
 
     def forget(self, owner: str) -> None:
         pattern = f"{disk_key(owner)}-*.kv"
@@ -121,7 +129,7 @@ class DiskCache:
         try:
             saved = cache_file.read(entry.path, entry.fingerprint)
             os.utime(entry.path)
-        except (OSError, DamagedFile):
+        except (OSError, DamagedFile, MemoryError):
             self._drop(entry)
         return saved
 

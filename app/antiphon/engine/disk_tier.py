@@ -1,6 +1,7 @@
 """Moves one pool's sequences to the disk cache and back."""
 
 from collections.abc import Set
+from contextlib import suppress
 
 from antiphon.core.report import EventKind, disk_key
 from antiphon.engine.cache_file import Outline
@@ -39,8 +40,9 @@ class DiskTier:
         """
         if slot.unsaved and wait_for_disk and not self._cache.accepts_writes:
             self._cache.flush()
-        if slot.unsaved and self._cache.accepts_writes and (saved := self._memory.save(slot)):
-            self._cache.write(self._fingerprint, slot.owner, saved)
+        with suppress(MemoryError):
+            if slot.unsaved and self._cache.accepts_writes and (saved := self._memory.save(slot)):
+                self._cache.write(self._fingerprint, slot.owner, saved)
         slot.unsaved = False
         return disk_key(slot.owner) in self.keys()
 

@@ -67,7 +67,7 @@ class Engine:
             return 0
         if self._has_work:
             return _DISK_POLL_S
-        due = [slot.last_used_at for pool in self.pools.values() for slot in _unsaved(pool)]
+        due = [slot.last_used_at for pool in self.pools.values() for slot in self._to_save(pool)]
         return max(0, min(due) + IDLE_SAVE_S - self._clock()) if due else None
 
     @property
@@ -174,7 +174,7 @@ class Engine:
 
     def _step_pool(self, pool: Pool) -> DecodeStep | None:
         try:
-            for slot in _unsaved(pool)[:1]:
+            for slot in self._to_save(pool)[:1]:
                 if self._clock() - slot.last_used_at >= IDLE_SAVE_S and pool.disk.spill(slot):
                     pool.journal.note(EventKind.SAVED, slot.owner, len(slot.tokens), to_disk=True)
             warming = self._warming
@@ -206,8 +206,8 @@ class Engine:
         if report != StepReport():
             self._publish(report)
 
-
-def _unsaved(pool: Pool) -> list[Slot]:
-    """Idle slots that the disk lacks, the longest idle first."""
-    running = {job.owner for job in pool.roster.running}
-    return [slot for slot in pool.slots.idle(running) if slot.unsaved]
+    def _to_save(self, pool: Pool) -> list[Slot]:
+        """Idle slots that the disk lacks, the longest idle first, unless it is behind."""
+        running = {job.owner for job in pool.roster.running}
+        unsaved = [slot for slot in pool.slots.idle(running) if slot.unsaved]
+        return [] if unsaved and self._cache.is_behind else unsaved

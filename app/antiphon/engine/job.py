@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from functools import cached_property
 
 from antiphon.core.chat import ReplyStats, StopReason
 from antiphon.core.errors import Problem
@@ -10,6 +11,7 @@ from antiphon.core.request import Request, RequestState, WaitReason
 from antiphon.engine.backend import SamplerState
 from antiphon.engine.drafts import Guesser
 from antiphon.engine.reply_text import ReplyText
+from antiphon.engine.tokens import common_length
 from antiphon.engine.work import Work
 
 _State = RequestState
@@ -34,7 +36,6 @@ class Job(Work):
         self.seed = secrets.randbelow(2**31) if seed is None else seed
         self.request = request
         self.priority = request.priority
-        self.guesser = Guesser.of(self.tokens)
         self.new_odds: list[TokenOdds] = []
         self.sampling = replace(request.sampling, seed=self.seed)
         # The order of service; pausing starts from its other end.
@@ -45,6 +46,7 @@ class Job(Work):
         # Made at the first admission, and kept through pauses.
         self.sampler: SamplerState | None = None
 
+        self._in_common: dict[str, int] = {}
         self._text = ReplyText(request.sampling.stop)
         self._new_text = ""
         self._reported_tokens = len(self.tokens)
@@ -54,6 +56,11 @@ class Job(Work):
         self.submitted_at = self._state_since = now
         self._first_token_at = self._last_token_at = now
         self._waited_s = self._ran_s = self._generated_s = 0.0
+
+    @cached_property
+    def guesser(self) -> Guesser:
+        """Made late, since a new request's tokens are not checked yet."""
+        return Guesser.of(self.tokens)
 
     @property
     def reuse_limit(self) -> int:
@@ -75,6 +82,12 @@ class Job(Work):
     @property
     def generated(self) -> int:
         return len(self.tokens) - len(self.request.prompt.tokens)
+
+    def in_common(self, other: "Job") -> int:
+        """As first compared, since a queue asks again and again. It can only have grown."""
+        if (key := other.request.id) not in self._in_common:
+            self._in_common[key] = common_length(self.tokens, other.tokens)
+        return self._in_common[key]
 
     def tokens_left(self, chat_tokens: int) -> int:
         allowed = self.sampling.max_tokens or chat_tokens
@@ -118,8 +131,8 @@ class Job(Work):
         else:
             self._first_token_at = now
         self._last_token_at = now
-        self.tokens.append(token)
         self.guesser.see(token)
+        self.tokens.append(token)
         self._new_text += self._text.feed(piece)
         if self._text.stopped:
             return StopReason.STOP_STRING

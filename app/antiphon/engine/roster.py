@@ -112,13 +112,16 @@ class Roster:
         return ended
 
     def _reason_to_wait(self, job: Job, now: float) -> WaitReason | None:
-        """A tab never waits for API requests: they are paused until it fits."""
+        """A tab never waits for API requests: they are paused, if that makes it fit."""
         while running := self.running:
             if job in self._paused_since_last_end:
                 return WaitReason.NO_ROOM
             reason = reason_to_wait(job, running, self._slots, self._ledger)
             if reason is None or running[-1].priority <= job.priority:
                 return reason
+            tabs = [other for other in running if other.priority <= job.priority]
+            if among_tabs := reason_to_wait(job, tabs, self._slots, self._ledger):
+                return among_tabs
             self.pause(running[-1], job.owner, now)
         return None
 

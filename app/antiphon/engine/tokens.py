@@ -1,7 +1,8 @@
 """Comparing token lists, which is how all reuse is decided."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import xxhash
 
@@ -28,3 +29,12 @@ def unpacked(data: bytes) -> list[int]:
 
 def digest(tokens: Sequence[int]) -> bytes:
     return xxhash.xxh3_128_digest(packed(tokens))
+
+
+def prefix_digests(tokens: list[int], lengths: Iterable[int]) -> dict[int, bytes]:
+    """The `digest` of each of these prefixes, shortest first, in one pass."""
+    hashed, digests = xxhash.xxh3_128(), {}
+    for start, end in pairwise([0, *sorted(lengths)]):
+        hashed.update(packed(tokens[start:end]))
+        digests[end] = hashed.digest()
+    return digests
