@@ -22,13 +22,14 @@ class Middle(QFrame):
             self._above.addWidget(banner)
             banner.installEventFilter(self)
         self._pages = QStackedLayout()
-        self._pages.addWidget(welcome)
-        self._pages.addWidget(workspace)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(self._above)
         column.addLayout(self._pages, 1)
+        # Only now: a stack without a parent would show its first page as a window.
+        self._pages.addWidget(welcome)
+        self._pages.addWidget(workspace)
         self._above.setSpacing(_MARGIN)
         workspace.tabs_changed.connect(self._turn_page)
 
