@@ -53,7 +53,7 @@ def test_a_mistyped_command_gets_the_usage():
     ("module", "heavy"),
     [
         ("main", {"PySide6", "asyncio", "sqlite3"}),
-        ("application", {"llama_cpp", "numpy", "huggingface_hub", "gguf", "pygments", "ziamath"}),
+        ("application", {"llama_cpp", "numpy", "httpx2", "gguf", "pygments", "ziamath"}),
     ],
 )
 def test_starting_imports_nothing_heavy(module, heavy):
@@ -121,7 +121,7 @@ def test_after_a_crash_the_model_is_offered_but_not_loaded(window_process, unsta
 
 def test_the_log_names_an_exception_but_not_its_text(folders):
     message = "my secret diary"
-    with logging_to(folders.logs):
+    with logging_to(folders.log_file):
         try:
             int(message)
         except ValueError:
@@ -129,3 +129,18 @@ def test_the_log_names_an_exception_but_not_its_text(folders):
     text = (folders.logs / "antiphon.log").read_text("utf-8")
     assert "ValueError" in text
     assert message not in text
+
+
+def test_shutdown_completes_when_qt_ends_its_own_loop(folders):
+    code = (
+        "from PySide6.QtCore import QCoreApplication\n"
+        "from antiphon.cli.launch import Folders, run_application\n"
+        "async def session(application):\n"
+        "    await application.start()\n"
+        "    QCoreApplication.exit(1)\n"
+        "    await application.quit_requested.wait()\n"
+        "run_application(Folders.for_user(), session)\n"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+    with ChatStore(folders) as store:
+        assert store.window_state()

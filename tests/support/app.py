@@ -52,14 +52,18 @@ class RunningApp:
         return self.workspace.current
 
     def start(self, model=None):
+        self.run(self.begin(model))
+        self.activate(self.window)
+        return self
+
+    def begin(self, model=None):
+        """Gives the task that starts it."""
         from antiphon.cli.application import Application
 
         self.application = Application(self.folders)
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1280, 720)
-        self.run(self.application.start(model))
-        self.activate(self.window)
-        return self
+        return asyncio.ensure_future(self.application.start(model))
 
     def quit(self):
         self.run(self.application.close())

@@ -53,7 +53,7 @@ class DatabaseThread:
         self._is_closed = False
         # Apart, so that a file that cannot be written holds up no chat.
         self.backlog, self._files = (
-            Backlog(partial(loop.call_soon_threadsafe, on_unheard)) for _ in range(2)
+            Backlog(lambda error: loop.call_soon_threadsafe(on_unheard, error)) for _ in range(2)
         )
         self._folders = folders
         self._on_unheard = on_unheard

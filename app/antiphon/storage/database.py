@@ -69,7 +69,8 @@ class Database:
 
     def give_way(self) -> None:
         """Long work calls this between its transactions, so that other writers get a turn."""
-        if time.monotonic() - self._turn_started > _TURN_S:
+        is_due = time.monotonic() - self._turn_started > _TURN_S
+        if is_due and not self._connection.in_transaction:
             time.sleep(4 * _RETRY_S)
             self._turn_started = time.monotonic()
 

@@ -1,5 +1,6 @@
 """Adding an imported chat to the store, or to the copy of it that is there already."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from antiphon.core.chat import ChatRecord
@@ -13,6 +14,14 @@ _MESSAGES_PER_TRANSACTION = 100
 
 def merge(store: ChatStore, record: ChatRecord, report: ImportReport, *, is_foreign: bool) -> None:
     """What is here stays as it is, with its title, its settings and its own branches."""
+    # Most chats are short, and arrive whole or not at all. The next import finishes a long one.
+    is_short = len(record.messages) <= _MESSAGES_PER_TRANSACTION
+    with store.db.writing() if is_short else nullcontext():
+        _merge(store, record, report, is_foreign)
+    store.db.give_way()
+
+
+def _merge(store: ChatStore, record: ChatRecord, report: ImportReport, is_foreign: bool) -> None:
     db, chat = store.db, record.chat
     with db.writing():
         store.restore_chats([chat.id])
@@ -34,7 +43,6 @@ def merge(store: ChatStore, record: ChatRecord, report: ImportReport, *, is_fore
         if leaf_id is None or is_behind:
             updated_at = max(updated_at, chat.updated_at)
             store.update_chat(chat.id, leaf_id=chat.leaf_id, updated_at=updated_at)
-    db.give_way()
     if found is None:
         report.added += 1
     elif fresh:
