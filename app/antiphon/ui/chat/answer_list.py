@@ -1,6 +1,7 @@
 """Questions and their answers, in one list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, QStringListModel, Qt, Signal
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from antiphon.markup.plain import plain_text
 from antiphon.ui.chat.controls import zoomed_font
 from antiphon.ui.rows import Index
 from antiphon.ui.theme import Theme
@@ -22,6 +24,8 @@ _GAP = 3
 # The rest of an answer is read in its tab.
 _SHOWN_CHARACTERS = 900
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextExpandTabs
+# Every row in sight is painted again whenever one grows.
+_without_marks = lru_cache(maxsize=128)(plain_text)
 
 
 class Answer(NamedTuple):
@@ -121,8 +125,8 @@ class _AnswerPainter(QStyledItemDelegate):
         font, strong = self._view.font(), QFont(self._view.font())
         strong.setWeight(QFont.Weight.DemiBold)
         return [
-            (_opening(f"{number + 1}. {question}"), strong),
-            (_opening(text), font),
+            (_opening(f"{number + 1}. {question}", str.strip), strong),
+            (_opening(text, _without_marks), font),
             (remark, font),
         ]
 
@@ -140,6 +144,5 @@ class _AnswerPainter(QStyledItemDelegate):
         return self._measured[number][1]
 
 
-def _opening(text: str) -> str:
-    shown = text[:_SHOWN_CHARACTERS].replace("\n\n", "\n").strip()
-    return shown + "…" * (len(text) > _SHOWN_CHARACTERS)
+def _opening(text: str, tidy: Callable[[str], str]) -> str:
+    return tidy(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)
