@@ -118,3 +118,10 @@ def test_a_dropped_model_is_left_for_the_window(app, model_q8):
 
 def test_blank_pages_are_named_in_runs(qapp):
     assert blank_page_words([2, 4, 5, 6, 9]).startswith("Pages 2, 4-6, 9 have")
+
+
+def test_only_the_file_that_is_too_large_is_marked(ready, report, tmp_path):
+    (tmp_path / "book.txt").write_text(report.read_text() * 20)
+    large, small = attach(ready, tmp_path / "book.txt"), attach(ready, report)
+    ready.wait(lambda: "tokens" in small.detail.text())
+    assert "only" in large.detail.text() and "room for" in small.detail.text()

@@ -34,7 +34,10 @@ class Fill:
         return self.text_tokens + sum(self.attachment_tokens.values())
 
     def room_for(self, attachment: Attachment) -> int:
-        return max(0, self.limit - self.tokens + self.attachment_tokens[attachment])
+        """Larger ones are left out, so that a small file is not blamed for them."""
+        own = self.attachment_tokens[attachment]
+        others = sum(tokens for tokens in self.attachment_tokens.values() if tokens <= own) - own
+        return max(0, self.limit - self.text_tokens - others)
 
 
 class Gauge(QObject):
