@@ -7,7 +7,7 @@ from antiphon.core.chat import ChatSettings
 from antiphon.core.sampling import Sampling
 from antiphon.ui.chat.chat_pane import ChatPane
 from antiphon.ui.chat.differences import differences
-from tests.ui.chat.driving import ENDLESS, ask, overtype, sample, send, settle, texts
+from tests.ui.chat.driving import ENDLESS, ask, on_message, overtype, sample, send, settle, texts
 
 
 @pytest.fixture
@@ -108,3 +108,24 @@ def test_there_are_two_to_eight_panes_and_a_removed_one_is_not_lost(ready, compa
 )
 def test_each_pane_says_how_it_differs(qapp, changes, expected):
     assert differences([ChatSettings(), ChatSettings(**changes)], Path("a.gguf")) == expected
+
+
+def test_an_unsent_edit_in_any_pane_comes_back_in_the_composer(ready, compare):
+    ask(ready, "Hello")
+    on_message(ready, 1, "E", compare.columns[1].view)
+    ready.type(" there")
+    assert ready.restart().tab.composer.editor.toPlainText() == "Hello there"
+
+
+def test_panes_differ_in_colour_and_so_do_the_tabs_beside_them(app):
+    factory = app.workspace.factory
+    chats = [factory.new_chat() for _ in range(4)]
+    for closed in chats[1::2]:
+        factory.close(closed)
+    compare = factory.new_comparison()
+    for _ in range(6):
+        compare.group.add_pane()
+    tabs = [*chats[::2], compare, factory.new_questions(), factory.new_chat()]
+    for coloured in (compare.members, tabs):
+        names = {app.theme.tab_color(each.color_index).name() for each in coloured}
+        assert len(names) == len(coloured)

@@ -39,6 +39,31 @@ def test_escape_leaves_an_edit_undone(ready):
     assert ready.tab.view.message_editor.draft.text == "Name a colour. Or two."
     ready.press("Esc")
     assert (ready.tab.view.message_editor, ready.tab.chat.branch) == (None, before)
+    assert ready.tab.chat.unsent_edit is None
+
+    ready.click(ready.tab.view.notice.button)
+    assert ready.tab.view.message_editor.editor.toPlainText() == "Name a colour. Or two."
+    ready.press("Return")
+    assert settle(ready)[0].text == "Name a colour. Or two."
+    assert ready.restart().tab.chat.draft.is_empty
+
+
+def test_an_unsent_edit_joins_the_draft_when_its_tab_closes_or_the_app_quits(app):
+    key = app.save_chat("Colours", "Name a colour.", "Red.").chat.id
+    app.workspace.show_tab(app.run(app.workspace.factory.open(key)))
+    app.type("half a thought")
+    app.press("Ctrl+E")
+    app.type(" Or two.")
+    app.press("Ctrl+W")
+    app.workspace.show_tab(app.run(app.workspace.factory.open(key)))
+    kept = "half a thought\n\nName a colour. Or two."
+    assert app.tab.composer.editor.toPlainText() == kept
+
+    app.press("Ctrl+E")
+    assert app.restart().tab.chat.draft.text == kept
+    app.press("Ctrl+E")
+    app.type("!")
+    assert app.restart().tab.chat.draft.text == kept + "\n\nName a colour.!"
 
 
 def test_an_edited_reply_is_a_new_version_that_the_model_carries_on(ready):
@@ -87,7 +112,7 @@ def test_a_fork_opens_in_a_tab_and_shares_the_history_in_the_pool(ready):
 
     on_message(ready, 1, "F")
     fork = ready.tab
-    assert fork.title == "Name a colour. (fork)"
+    assert fork.title == "Fork of Name a colour."
     assert texts(fork.chat.branch) == texts(source.chat.branch[:3])
     ready.click(fork.view.answer_button)
     answer = settle(ready)[-1]

@@ -15,6 +15,9 @@ class Comparison(OpenGroup):
     def __init__(self, saved: ChatGroup, members: Sequence[OpenChat], chats: OpenChats) -> None:
         super().__init__(saved, members, chats)
         self.changed.connect(self._take_title)
+        # An edit that was left unsent in a pane is in that pane's draft, which nothing shows.
+        for chat in members[1:]:
+            members[0].draft.take_over(chat.draft)
 
     def send(self) -> None:
         self._chats.replies.send(self.members[0].draft, self.members)
@@ -35,6 +38,7 @@ class Comparison(OpenGroup):
         self.members.remove(chat)
         if holds_draft:
             self.members[0].draft.take_over(chat.draft)
+        chat.group_id = None
         self._chats.archive.update_chat(chat.id, group_id=None)
         self._chats.close(chat)
         self.changed.emit()

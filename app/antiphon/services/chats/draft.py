@@ -32,8 +32,9 @@ class Draft(QObject):
             self.attachments_changed.emit()
 
     def take_over(self, other: "Draft") -> None:
-        self.set_text(other.text)
-        self.set_attachments(other.attachments)
+        """What is already here stays, and comes first."""
+        self.set_text("\n\n".join(filter(None, (self.text, other.text))))
+        self.set_attachments(tuple(dict.fromkeys(self.attachments + other.attachments)))
         other.take(other.text, other.attachments)
 
     def take(self, text: str, attachments: tuple[Attachment, ...] = ()) -> None:

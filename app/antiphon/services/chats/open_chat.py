@@ -41,12 +41,15 @@ class OpenChat(QObject):
         super().__init__()
         saved = record.chat
         self.id = saved.id
+        self.group_id = saved.group_id
         self.title = saved.title
         self.settings = saved.settings
         self.keep_warm = saved.keep_warm
         self.color_index = color_index
         self.tree = MessageTree(record.messages, saved.leaf_id)
         self.draft = Draft(saved.draft, saved.draft_attachments)
+        # A new version of a message, once it differs from the old and until it is sent.
+        self.unsent_edit: Draft | None = None
         self.activity: Activity | None = None
         self._archive = archive
         self._deleted: list[list[Message]] = []
@@ -154,6 +157,12 @@ class OpenChat(QObject):
             self._archive.save_message(message)
             self.tree.put(message)
         self.show(removed[0].id)
+
+    def keep_unsent_edit(self) -> None:
+        """Its editor is going, so it joins the draft, which is saved."""
+        edit, self.unsent_edit = self.unsent_edit, None
+        if edit:
+            self.draft.take_over(edit)
 
     def save(self) -> None:
         """Queues whatever is waiting for the timer."""

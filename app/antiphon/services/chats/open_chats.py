@@ -1,6 +1,5 @@
 """The chats that are open."""
 
-import itertools
 import os
 import time
 from collections import Counter
@@ -14,6 +13,7 @@ from antiphon.core.chat import Chat, ChatRecord, ChatSettings, Message, StopReas
 from antiphon.core.errors import Fix, Problem
 from antiphon.services.archive import Archive
 from antiphon.services.chats.chat_models import ChatModels
+from antiphon.services.chats.colors import free_color
 from antiphon.services.chats.draft import Draft
 from antiphon.services.chats.gauge import Gauge
 from antiphon.services.chats.open_chat import OpenChat
@@ -86,8 +86,7 @@ class OpenChats(QObject):
 
     def hold(self, record: ChatRecord) -> OpenChat:
         if record.chat.id not in self._chats:
-            taken = {chat.color_index for chat in self._chats.values()}
-            color_index = next(index for index in itertools.count() if index not in taken)
+            color_index = free_color(self._chats.values(), record.chat.group_id)
             self._chats[record.chat.id] = OpenChat(record, color_index, self.archive)
             if record.chat.keep_warm:
                 self._inference.keep_warm(record.chat.id, True)
@@ -104,8 +103,7 @@ class OpenChats(QObject):
         del self._holders[chat.id], self._chats[chat.id]
         if self.warming.chat is chat:
             self.warming.follow(None)
-        self.replies.abandon(chat)
-        chat.save()
+        self._put_away(chat)
         if chat.is_blank and not keep_if_blank:
             self.archive.delete_chats([chat.id])
             self.archive.purge_chats([chat.id])
@@ -140,8 +138,12 @@ class OpenChats(QObject):
     async def flush(self) -> None:
         """The archive finishes its queued writes as it closes."""
         for chat in list(self._chats.values()):
-            self.replies.abandon(chat)
-            chat.save()
+            self._put_away(chat)
+
+    def _put_away(self, chat: OpenChat) -> None:
+        self.replies.abandon(chat)
+        chat.keep_unsent_edit()
+        chat.save()
 
     def _follow_rename(self, chat_id: str, title: str) -> None:
         if chat := self._chats.get(chat_id):

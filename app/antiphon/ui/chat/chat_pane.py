@@ -51,6 +51,7 @@ class ChatPane(Tab):
 
     def release(self) -> None:
         super().release()
+        self.chat.keep_unsent_edit()
         self._chats.close(self.chat)
 
     def _make_body(self) -> ChatView:

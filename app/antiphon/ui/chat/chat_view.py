@@ -1,10 +1,12 @@
 """One chat's messages, with what can be done to each."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from antiphon.core.chat import Message, Role
+from antiphon.core.chat import Attachment, Message, Role
 from antiphon.core.errors import Problem
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
@@ -75,9 +77,11 @@ class ChatView(QWidget):
         """Whether the branch may be changed now."""
         return not (self.chat.busy or self.message_editor)
 
-    def edit(self, message_id: str) -> None:
+    def edit(self, message_id: str) -> MessageEditor:
+        self.notice.hide()
         editor = MessageEditor(self.chat.tree[message_id], self.chat, self._chats, self._theme)
         editor.finished.connect(self._end_edit)
+        editor.cancelled.connect(lambda: self._discard_edit(message_id))
         editor.fit_within(self.height())
         self.message_editor = editor
         self._footer.add(editor)
@@ -86,6 +90,7 @@ class ChatView(QWidget):
         self._follow_state()
         self.editing_changed.emit()
         self.transcript.jump_to(message_id)
+        return editor
 
     def regenerate(self, message_id: str) -> None:
         if turn := regenerating(self.chat, message_id):
@@ -108,7 +113,7 @@ class ChatView(QWidget):
         self.chat.undo_delete()
 
     def fork(self, message_id: str) -> None:
-        title = self.tr("{title} (fork)").format(title=self.chat.title)
+        title = self.tr("Fork of {title}").format(title=self.chat.title)
         self.forked.emit(self._chats.fork(self.chat, message_id, title))
 
     def reveal(self, message_id: str) -> None:
@@ -124,9 +129,22 @@ class ChatView(QWidget):
         if self.is_free:
             self._chats.replies.start([turn])
 
+    def _discard_edit(self, message_id: str) -> None:
+        edit = self.chat.unsent_edit
+        self._end_edit()
+        if edit:
+            resume = partial(self._resume_edit, message_id, edit.text, edit.attachments)
+            self.notice.show_note(self.tr("Discarded the edit."), self.tr("Undo"), resume)
+
+    def _resume_edit(self, message_id: str, text: str, attachments: tuple[Attachment, ...]) -> None:
+        self.reveal(message_id)
+        draft = self.edit(message_id).draft
+        draft.set_text(text)
+        draft.set_attachments(attachments)
+
     def _end_edit(self) -> None:
         if editor := self.message_editor:
-            self.message_editor = None
+            self.message_editor = self.chat.unsent_edit = None
             self._follow_state()
             self.editing_changed.emit()
             editor.release()

@@ -21,6 +21,7 @@ class MessageEditor(Composer):
     """It has a draft of its own, so what was being typed in the tab is left alone."""
 
     finished = Signal()
+    cancelled = Signal()
 
     def __init__(self, message: Message, chat: OpenChat, chats: OpenChats, theme: Theme) -> None:
         super().__init__(chat, Draft(parts_of(message).answer, message.attachments), chats, theme)
@@ -46,6 +47,7 @@ class MessageEditor(Composer):
         self.submitted.connect(self._apply)
         self.stop_requested.connect(lambda: chats.replies.stop(chat))
         chat.changed.connect(self._follow_chat)
+        self.draft.changed.connect(self._note_change)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -55,7 +57,12 @@ class MessageEditor(Composer):
 
     def _cancel(self) -> None:
         self._replies.stop(self._chat)
-        self.finished.emit()
+        self.cancelled.emit()
+
+    def _note_change(self) -> None:
+        original = parts_of(self.message).answer, self.message.attachments
+        is_changed = (self.draft.text, self.draft.attachments) != original
+        self._chat.unsent_edit = self.draft if is_changed else None
 
     def _follow_chat(self) -> None:
         self.set_busy(self._chat.busy)
