@@ -103,6 +103,11 @@ class PoolSnapshot:
     # Of the whole disk cache, whatever the model.
     disk_bytes: int = 0
     disk_keys: frozenset[str] = frozenset()
+    # Since the load: tokens that came from another sequence or from the disk, and not by decoding.
+    shared_tokens: int = 0
+    restored_tokens: int = 0
+    # On a request, or on prefilling ahead.
+    is_working: bool = False
 
     def is_on_disk(self, owner: str) -> bool:
         return disk_key(owner) in self.disk_keys

@@ -71,6 +71,7 @@ class DiskTier:
             self._memory.restore(work.slot, saved, slots.others(work.slot))
             if work.computed:
                 work.restored_tokens += gain
+                self._journal.restored_tokens += gain
                 self._journal.note(EventKind.RESTORED, work.owner, reach)
 
     def _reach(self, outline: Outline, work: Work) -> int:

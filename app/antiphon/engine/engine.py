@@ -200,7 +200,8 @@ class Engine:
         is_due = not self._has_work or now - self._snapshot_at >= _SNAPSHOT_S
         if is_due:
             self._snapshot_at = now
-        pools = tuple(snapshot(pool) for pool in self.pools.values() if is_due)
+        warming = self._warming and self._warming.pool
+        pools = tuple(snapshot(pool, pool is warming) for pool in self.pools.values() if is_due)
         report = StepReport(tuple(self._updates), tuple(steps), tuple(self._events), pools)
         self._updates, self._events = [], []
         if report != StepReport():

@@ -8,6 +8,8 @@ from antiphon.core.report import EventKind, PoolEvent
 
 class Journal:
     def __init__(self, model: Path, clock: Callable[[], float]) -> None:
+        # Tokens that needed no decode.
+        self.shared_tokens = self.restored_tokens = 0
         self._model = model
         self._clock = clock
         self._events: list[PoolEvent] = []

@@ -89,10 +89,11 @@ class Pool:
 
     def catch_up(self, work: Work, protected: Set[str]) -> None:
         self.disk.finish_restore(work, self.slots, protected)
-        slot = work.leased
+        slot, held = work.leased, work.leased.tokens
         source = self.memory.catch_up(slot, work.tokens, work.reuse_limit, self.slots.others(slot))
         if source is not slot:
             work.shared = source.owner, work.computed
+            self.journal.shared_tokens += max(0, work.computed - common_length(held, work.tokens))
 
     def evict(self, owner: str) -> None:
         slot = self.slots.get(owner)

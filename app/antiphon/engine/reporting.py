@@ -1,6 +1,7 @@
 """Frozen views of a pool, for other threads."""
 
 from antiphon.core.chat import ReplyStats
+from antiphon.core.model import MemoryFamily
 from antiphon.core.report import CellGroup, PoolSnapshot, RequestUpdate, SequenceStats
 from antiphon.core.request import Priority, RequestState
 from antiphon.engine.job import Job
@@ -12,7 +13,7 @@ def take_updates(pool: Pool, now: float) -> list[RequestUpdate]:
     return [update for job in jobs if (update := job.take_update(now, _prefill_left_s(pool, job)))]
 
 
-def snapshot(pool: Pool) -> PoolSnapshot:
+def snapshot(pool: Pool, is_warming: bool) -> PoolSnapshot:
     ledger, has_cells = pool.memory.ledger, pool.memory.has_cells
     owners = {slot.id: slot.owner for slot in pool.slots}
     jobs = {job.owner: job for job in pool.roster.jobs}
@@ -30,6 +31,9 @@ def snapshot(pool: Pool) -> PoolSnapshot:
         sequences=tuple(_stats(pool, owner, jobs.get(owner)) for owner in listed),
         disk_bytes=pool.disk.size_bytes,
         disk_keys=pool.disk.keys(),
+        shared_tokens=pool.journal.shared_tokens,
+        restored_tokens=pool.journal.restored_tokens,
+        is_working=is_warming or bool(pool.roster.running),
     )
 
 
@@ -37,10 +41,13 @@ def _stats(pool: Pool, owner: str, job: Job | None) -> SequenceStats:
     slot, shape = pool.slots.get(owner), pool.memory.shape
     stats = job.stats if job else slot.stats if slot else ReplyStats()
     cells = own_cells = size_bytes = 0
-    if slot:
+    if slot and slot.tokens:
         if pool.memory.has_cells:
             cells, own_cells = len(slot.tokens), pool.memory.ledger.own_cells(slot.id)
-        size_bytes = cells * shape.bytes_per_cell + shape.state_bytes_per_sequence
+        state_bytes = shape.state_bytes_per_sequence
+        if shape.family is MemoryFamily.SLIDING_WINDOW and cells < shape.window:
+            state_bytes = state_bytes * cells // shape.window
+        size_bytes = cells * shape.bytes_per_cell + state_bytes
     return SequenceStats(
         owner=owner,
         sequence_id=slot.id if slot else None,
