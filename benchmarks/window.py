@@ -48,7 +48,7 @@ async def painted(widget):
 
 async def ready(application, _model):
     """From before Python starts until the first screen has been painted."""
-    from antiphon.services.telemetry import process_memory_bytes
+    from antiphon.services.telemetry_memory import process_memory_bytes
 
     await application.start()
     while not application.window.windowHandle().isExposed():

@@ -50,6 +50,8 @@ def test_metrics_follow_the_pool(real_api):
     assert reply["prompt_tokens"] <= real_api.metric("antiphon_kv_cells_used") <= 2048
     # Keys and values, of 30 layers and 3 heads of 64, in 16 bits.
     assert real_api.metric("antiphon_kv_allocated_bytes") == 2048 * 2 * 30 * 3 * 64 * 2
+    assert real_api.metric("antiphon_allocated_bytes") > 100e6
+    assert real_api.metric("antiphon_process_memory_peak_bytes") > 100e6
 
 
 def test_completions_take_token_ids_and_refuse_a_suffix_without_its_tokens(tiny_api):

@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 
 # The C functions whose lines tell of files and memory. Others quote grammars and tokens.
 _LOADING = re.compile(
-    r"(ggml|gguf|load|create_tensor|llama_(model|context|init|kv_cache|memory|adapter))\w*: "
+    r"(ggml|gguf|load|create_tensor|print_info|sched_reserve|graph_reserve|resolve_fused_ops"
+    r"|llama_(model|context|init|kv_cache|memory|adapter))\w*: "
 )
 
 
@@ -78,7 +79,8 @@ def logging_to(file: Path) -> Iterator[None]:
     handler = _LogFile(file, maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
     root, usual_hooks = logging.getLogger(), (sys.excepthook, threading.excepthook)
     root.addHandler(handler)
-    logging.getLogger("antiphon").setLevel(logging.INFO)
+    for name in ("antiphon", "llama.cpp"):
+        logging.getLogger(name).setLevel(logging.INFO)
     log.info("Started")
     sys.excepthook = lambda _type, error, _trace: log.error("Unhandled exception", exc_info=error)
     threading.excepthook = lambda ended: log.error("A thread failed", exc_info=ended.exc_value)

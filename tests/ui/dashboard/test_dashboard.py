@@ -1,31 +1,10 @@
-from dataclasses import replace
-
 from hypothesis import given
 from hypothesis import strategies as st
 
 from antiphon.core.model import LoadOptions
 from antiphon.core.report import CellGroup
 from antiphon.ui.dashboard.pool_map import squares_for
-
-
-def colors_in(widget):
-    image = widget.grab().toImage()
-    return {
-        image.pixelColor(x, y).name() for x in range(image.width()) for y in range(image.height())
-    }
-
-
-def send_in_new_tabs(app, *prompts):
-    tabs = []
-    for prompt in prompts:
-        app.press("Ctrl+N")
-        chat = app.tab.chat
-        sampling = replace(chat.settings.sampling, grammar='root ::= "and on " root')
-        chat.set_settings(replace(chat.settings, sampling=sampling))
-        app.type(prompt)
-        app.press("Return")
-        tabs.append(app.tab)
-    return tabs
+from tests.ui.dashboard.driving import colors_in, send_in_new_tabs
 
 
 def test_it_shows_tabs_that_share_steps_and_cells_and_one_that_waits(app, model_q8):
@@ -60,10 +39,24 @@ def test_a_hidden_dashboard_does_no_work_and_catches_up_when_shown(loaded_app):
     app.press("Ctrl+D")
     app.qtbot.wait(300)
     send_in_new_tabs(app, "Hello")
-    app.wait(lambda: len(app.telemetry.speeds) >= 2)
+    app.wait(lambda: app.telemetry.speed)
     assert dashboard.speed.text() == "0"
     app.press("Ctrl+D")
     assert dashboard.speed.text() != "0"
+
+
+def test_a_strip_stands_in_for_the_closed_dashboard(app, tiny_model):
+    app.load(tiny_model("llama"), LoadOptions(pool_cells=1024))
+    strip = app.window.views.strip
+    assert not strip.isVisible()
+    app.press("Ctrl+D")
+    send_in_new_tabs(app, "Hello")
+    app.wait(lambda: "of 1,024 cells  ·  1 running, 0 waiting" in strip.summary.text())
+    app.restart()
+    strip = app.window.views.strip
+    assert strip.summary.text() == "No model is loaded."
+    app.click(strip.reopen)
+    assert app.window.dashboard.isVisible() and not strip.isVisible()
 
 
 @given(st.lists(st.integers(1, 400), max_size=20), st.integers(0, 4000))

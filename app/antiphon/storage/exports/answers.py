@@ -1,24 +1,20 @@
 """A group's questions and their answers as one list."""
 
-import csv
-import io
-import re
 from pathlib import Path
 
 from antiphon.core.chat import ChatRecord, Role
 from antiphon.storage.exports import markdown
 from antiphon.storage.exports.parts import format_of, parts_of
+from antiphon.storage.exports.spreadsheet import csv_bytes
 from antiphon.storage.store import ChatStore
 from antiphon.storage.user_files import writing
-
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def export_answers(store: ChatStore, group_id: str, target: Path) -> None:
     suffix = format_of(target, (".md", ".csv"))
     rows = [_first_exchange(record) for record in store.group_chats(group_id) if record.messages]
     if suffix == ".csv":
-        content = _as_csv(rows)
+        content = csv_bytes([("Question", "Answer"), *rows])
     else:
         group = store.group(group_id)
         blocks = [markdown.heading(1, group.title)] if group and group.title else []
@@ -32,13 +28,3 @@ def export_answers(store: ChatStore, group_id: str, target: Path) -> None:
 def _first_exchange(record: ChatRecord) -> tuple[str, str]:
     firsts = {message.role: parts_of(message).answer for message in reversed(record.branch())}
     return firsts.get(Role.USER, ""), firsts.get(Role.ASSISTANT, "")
-
-
-def _as_csv(rows: list[tuple[str, str]]) -> bytes:
-    table = io.StringIO()
-    csv.writer(table, quoting=csv.QUOTE_ALL).writerows(
-        [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
-        for row in [("Question", "Answer"), *rows]
-    )
-    # Without the byte order mark, Excel reads the file in the system's old code page.
-    return table.getvalue().encode("utf-8-sig")

@@ -1,21 +1,26 @@
 """What the dashboard's drawings have in common."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
-
+from antiphon.ui.dashboard.owners import OwnerLook
+from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.theme import Theme
 
-
-class OwnerLook(NamedTuple):
-    title: str
-    # None for a chat that is no longer open.
-    color_index: int | None
+PALE = 100
 
 
-LookUpOwner = Callable[[str], OwnerLook]
+def owner_color(theme: Theme, look: OwnerLook) -> QColor:
+    if look.color_index is None:
+        return QColor(theme.colors.text)
+    return theme.tab_color(look.color_index)
+
+
+def faded(color: QColor | str, alpha: int = PALE) -> QColor:
+    paler = QColor(color)
+    paler.setAlpha(alpha)
+    return paler
 
 
 class Chart(QWidget):
@@ -23,16 +28,25 @@ class Chart(QWidget):
         super().__init__()
         self.theme = theme
         self.setAccessibleName(name)
-        self.setFixedHeight(height)
+        self.setMinimumHeight(height)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.draw(painter)
 
-    def owner_color(self, look: OwnerLook) -> QColor:
-        if look.color_index is None:
-            return QColor(self.theme.colors.muted)
-        return self.theme.tab_color(look.color_index)
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (text := self.explain(event.pos())):
+            QToolTip.showText(event.globalPos(), plain_tooltip(text), self)
+            return True
+        return super().event(event)
+
+    def small_font(self) -> QFont:
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        return font
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def explain(self, _at: QPoint) -> str:
+        return ""

@@ -1,28 +1,33 @@
-"""The dashboard reads Telemetry's frozen values, and never calls llama."""
+"""The column beside the tabs. It reads Telemetry's frozen values, and never calls llama."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from antiphon.core.report import PoolSnapshot
-from antiphon.services.telemetry import Telemetry, process_memory_bytes
-from antiphon.ui.dashboard.chart import LookUpOwner
+from antiphon.services.pool_figures import PoolFigures
+from antiphon.services.telemetry import Telemetry
+from antiphon.ui.dashboard import words
+from antiphon.ui.dashboard.live import LiveView
+from antiphon.ui.dashboard.owners import Owners
 from antiphon.ui.dashboard.pool_map import PoolMap
 from antiphon.ui.dashboard.sequences import SequenceList
 from antiphon.ui.dashboard.speed_plot import SpeedPlot
 from antiphon.ui.dashboard.step_strip import StepStrip
 from antiphon.ui.figures import byte_size
-from antiphon.ui.plain_text import ElidedLabel, plain_caption, plain_label, plain_tooltip
+from antiphon.ui.plain_text import ElidedLabel, plain_caption, plain_label
 from antiphon.ui.theme import Theme
 
-_REFRESH_MS = 250
+_REFRESH_MS = 500
 
 
-class Dashboard(QWidget):
-    def __init__(self, telemetry: Telemetry, theme: Theme, look: LookUpOwner) -> None:
-        super().__init__()
-        self._telemetry = telemetry
+class Dashboard(LiveView):
+    def __init__(self, telemetry: Telemetry, theme: Theme, owners: Owners) -> None:
+        super().__init__(telemetry, owners, _REFRESH_MS)
         self.speed = plain_label(role="title")
+        self.expand = QToolButton()
+        self.expand.setIcon(theme.icon("arrows-out-simple"))
+        self.expand.setToolTip(self.tr("Full dashboard"))
+        self.expand.setAccessibleName(self.expand.toolTip())
         self.memory = ElidedLabel(role="muted")
         self.step_summary = ElidedLabel(role="muted")
         self.pool_use = ElidedLabel(role="muted")
@@ -31,27 +36,24 @@ class Dashboard(QWidget):
         self.pool_choice = QComboBox()
         self.pool_choice.setAccessibleName(self.tr("Model whose pool is shown"))
         self.pool_choice.setMinimumWidth(100)
-        self.pool_choice.activated.connect(self._refresh)
+        self.pool_choice.activated.connect(lambda: self.refresh())
         self.plot = SpeedPlot(theme, self.tr("Tokens a second"), telemetry)
-        self.strip = StepStrip(theme, self.tr("Decode steps"), telemetry, look)
-        explanation = self.tr(
-            "Each column is one pass through the model, shared by the tabs whose colours it has. "
-            "Pale blocks are prompts being read."
-        )
-        self.strip.setToolTip(plain_tooltip(explanation))
-        self.pool_map = PoolMap(theme, self.tr("KV pool"), look)
-        self.sequences = SequenceList(theme, self.tr("Sequences"), look)
+        self.strip = StepStrip(theme, owners, pitch=6)
+        self.pool_map = PoolMap(theme, owners, pitch=8, rows=7)
+        self.sequences = SequenceList(theme, self.tr("Sequences"), owners)
         self._lay_out()
-        self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._timer.timeout.connect(self._refresh)
-        telemetry.changed.connect(self.refresh_soon)
 
-    def refresh_soon(self) -> None:
-        if self.isVisible() and not self._timer.isActive():
-            self._timer.start()
+    def refresh(self) -> None:
+        telemetry = self.telemetry
+        self.speed.setText(f"{telemetry.speed:,.0f}")
+        if telemetry.steps:
+            self.step_summary.setText(words.step_text(telemetry.steps[-1]))
+        self._show_pool(self._chosen_pool())
+        self.plot.update()
+        self.strip.show_steps(telemetry)
 
-    def showEvent(self, _event: QShowEvent) -> None:
-        self._refresh()
+    def show_memory(self) -> None:
+        self.memory.setText(byte_size(self.telemetry.memory.now))
 
     def _lay_out(self) -> None:
         self.setAccessibleName(self.tr("Dashboard"))
@@ -61,7 +63,8 @@ class Dashboard(QWidget):
         figures.setSpacing(6)
         speed = QHBoxLayout()
         speed.addWidget(self.speed)
-        speed.addWidget(plain_label(self.tr("tokens a second, all tabs"), "muted"), 1)
+        speed.addWidget(ElidedLabel(self.tr("tokens a second, all tabs"), "muted"), 1)
+        speed.addWidget(self.expand)
         figures.addLayout(speed)
         figures.addWidget(self.plot)
         _add_section(figures, self.tr("Decode steps"), self.step_summary, self.strip)
@@ -81,21 +84,8 @@ class Dashboard(QWidget):
         column.addLayout(figures)
         column.addWidget(self.sequences, 1)
 
-    def _refresh(self) -> None:
-        self.speed.setText(f"{self._telemetry.speed:,.0f}")
-        self.memory.setText(byte_size(process_memory_bytes()))
-        if self._telemetry.steps:
-            step = self._telemetry.steps[-1]
-            summary = self.tr("batch of {tabs} · {ms:,.0f} ms")
-            self.step_summary.setText(
-                summary.format(tabs=len(step.shares), ms=step.duration_s * 1e3)
-            )
-        self._show_pool(self._chosen_pool())
-        self.plot.update()
-        self.strip.update()
-
     def _chosen_pool(self) -> PoolSnapshot | None:
-        pools = list(self._telemetry.pools.values())
+        pools = list(self.telemetry.pools.values())
         names = [plain_caption(pool.model.stem) for pool in pools]
         if names != [self.pool_choice.itemText(at) for at in range(self.pool_choice.count())]:
             self.pool_choice.clear()
@@ -104,28 +94,20 @@ class Dashboard(QWidget):
         return pools[self.pool_choice.currentIndex()] if pools else None
 
     def _show_pool(self, pool: PoolSnapshot | None) -> None:
-        if pool != self.pool_map.pool:
-            self.pool_map.pool = pool
-            self.pool_map.update()
+        figures = pool and PoolFigures.of(pool)
+        self.pool_map.show_pool(pool if figures and figures.cells else None)
         self.sequences.show_sequences(pool.sequences if pool else ())
-        if pool is None:
+        if not figures:
             self.pool_use.clear()
             self.sequence_use.clear()
-            self.pool_bytes.setText(self.tr("No model is loaded."))
+            self.pool_bytes.setText(words.no_model())
             return
-        shape = pool.shape
-        cells = self.tr("{used:,} of {total:,} cells")
-        self.pool_use.setText(cells.format(used=pool.used_cells, total=shape.cells))
-        size = self.tr("{used} of {total}").format(
-            used=byte_size(pool.used_cells * shape.bytes_per_cell),
-            total=byte_size(shape.cells * shape.bytes_per_cell),
-        )
-        if shared := sum(group.cells for group in pool.groups if len(group.owners) > 1):
-            size += "   ■ " + self.tr("{cells:,} cells shared").format(cells=shared)
-        self.pool_bytes.setText(size)
-        held = sum(sequence.sequence_id is not None for sequence in pool.sequences)
-        ids = self.tr("{held} of {total} IDs")
-        self.sequence_use.setText(ids.format(held=held, total=shape.sequences))
+        self.pool_use.setText(words.cells_text(figures.used_cells, figures.cells))
+        size = words.part_text(byte_size(figures.used_bytes), byte_size(figures.allocated_bytes))
+        if figures.shared_cells:
+            size += "   ■ " + self.tr("{cells:,} cells shared").format(cells=figures.shared_cells)
+        self.pool_bytes.setText(size if figures.cells else self.tr("This model needs no cells."))
+        self.sequence_use.setText(words.ids_text(figures.held_ids, figures.ids))
 
 
 def _add_section(column: QVBoxLayout, title: str, summary: QLabel, *contents: QWidget) -> None:

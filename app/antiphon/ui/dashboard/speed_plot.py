@@ -1,5 +1,7 @@
 """Tokens a second over the last minute of work."""
 
+from itertools import groupby
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -9,6 +11,7 @@ from antiphon.ui.theme import Theme
 
 # The first samples are spread over at least this many places.
 _FEWEST_SAMPLES = 8
+_MOST_SAMPLES = 120
 
 
 class SpeedPlot(Chart):
@@ -19,7 +22,10 @@ class SpeedPlot(Chart):
     def draw(self, painter: QPainter) -> None:
         colors, floor = self.theme.colors, self.height() - 1
         painter.fillRect(0, floor, self.width(), 1, QColor(colors.border))
-        speeds = [0.0, *self._telemetry.speeds]
+        samples = list(self._telemetry.history.samples)[-_MOST_SAMPLES:]
+        # Time stands still while no reply is written: a rest of any length is one zero.
+        runs = groupby([0.0, *(sample.generated_per_s for sample in samples)], bool)
+        speeds = [speed for is_writing, run in runs for speed in (run if is_writing else [0.0])]
         if not (peak := max(speeds)):
             return
         pitch = (self.width() - 4) / max(len(speeds) - 1, _FEWEST_SAMPLES)

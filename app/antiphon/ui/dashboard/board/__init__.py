@@ -1,0 +1,1 @@
+"""The full dashboard, which takes the whole window."""

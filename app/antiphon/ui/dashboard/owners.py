@@ -1,0 +1,68 @@
+"""Who the engine's owners are in this window, and what can be done to them."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from antiphon.services.api_requests import OWNER_PREFIX
+from antiphon.services.chat_list import ChatList
+from antiphon.services.chats.open_chats import OpenChats
+from antiphon.services.inference import Inference
+from antiphon.ui.sidebar.outline import untitled
+from antiphon.ui.workspace.workspace import Workspace
+
+
+class OwnerLook(NamedTuple):
+    title: str
+    # None for what has no tab.
+    color_index: int | None
+
+
+class Owners(QObject):
+    changed = Signal()
+    visited = Signal()
+
+    def __init__(
+        self, chats: OpenChats, chat_list: ChatList, inference: Inference, workspace: Workspace
+    ) -> None:
+        super().__init__()
+        self._chats, self._chat_list = chats, chat_list
+        self._inference, self._workspace = inference, workspace
+        workspace.tabs_changed.connect(self.changed)
+        workspace.current_changed.connect(self.visited)
+        chat_list.changed.connect(self.changed)
+
+    def look(self, owner: str) -> OwnerLook:
+        if chat := self._chats.get(owner):
+            return OwnerLook(chat.title or untitled(), chat.color_index)
+        if owner.startswith(OWNER_PREFIX):
+            request, _, choice = owner.removeprefix(OWNER_PREFIX).rpartition("-")
+            name = self.tr("API request {name}").format(name=f"{request[-4:]}.{choice}")
+            return OwnerLook(name, None)
+        if entry := self._chat_list.entries.get(owner):
+            return OwnerLook(entry.title or untitled(), None)
+        return OwnerLook(self.tr("Closed chat"), None)
+
+    def title(self, owner: str) -> str:
+        return self.look(owner).title
+
+    def kept_warm(self) -> dict[str, bool]:
+        """For every chat in a tab."""
+        ids = (chat_id for tab in self._workspace.tabs() for chat_id in tab.chat_ids)
+        return {chat.id: chat.keep_warm for chat in map(self._chats.get, ids) if chat}
+
+    def go_to(self, owner: str) -> None:
+        if tab := next((tab for tab in self._workspace.tabs() if owner in tab.chat_ids), None):
+            self.visited.emit()
+            self._workspace.show_tab(tab)
+
+    def keep_warm(self, owner: str, keep: bool) -> None:
+        if chat := self._chats.get(owner):
+            self._chats.set_keep_warm(chat, keep)
+            self.changed.emit()
+
+    def evict(self, owner: str) -> None:
+        self._inference.evict(owner)
+
+    def stop(self, owner: str) -> None:
+        self._inference.stop(owner)
