@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import time
 
@@ -25,3 +26,12 @@ def test_a_child_is_reused_and_replaced_after_a_death_a_timeout_or_a_cancel():
             with pytest.raises(error):
                 child.call(*call, **options)
             assert not psutil.pid_exists(pid)
+
+
+def test_a_child_that_died_between_calls_fails_no_call():
+    with ChildProcess() as child:
+        first = child.call(os.getpid)
+        (process,) = (each for each in multiprocessing.active_children() if each.pid == first)
+        process.kill()
+        process.join()
+        assert child.call(os.getpid) != first

@@ -177,6 +177,12 @@ def test_a_long_chat_drops_old_turns_in_large_steps_and_keeps_its_files(writer):
     assert (use.tokens, use.limit, use.dropped_messages) == (len(prompt.tokens), 1024, dropped[-1])
 
 
+def test_a_long_chat_of_short_turns_keeps_a_good_part_of_them(writer):
+    model, turn = writer(pool_cells=1024), (user("Next"), assistant("Yes."))
+    sizes = [len(model.prompt(*turn * count, "Next").tokens) for count in range(60, 300, 7)]
+    assert 256 < min(sizes) <= max(sizes) <= 768
+
+
 def test_one_message_too_large_is_refused_with_both_counts(writer):
     model = writer(pool_cells=256)
     with pytest.raises(AntiphonError, match=r"needs 33\d tokens.* room for 240") as refusal:

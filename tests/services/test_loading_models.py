@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -110,3 +111,21 @@ def test_prefill_ahead_runs_only_when_it_may(app, tiny_model, monkeypatch, qtbot
     else:
         qtbot.wait(700)
         assert not steps and (path in app.models.loaded) == (hindrance != "not loaded")
+
+
+def test_a_chat_deleted_while_its_draft_is_prepared_is_not_warmed(app, tiny_model, monkeypatch):
+    path, steps, preparing, go_on = tiny_model("spm"), [], threading.Event(), threading.Event()
+
+    def slow_battery():
+        preparing.set()
+        go_on.wait()
+
+    monkeypatch.setattr("psutil.sensors_battery", slow_battery)
+    app.run(app.models.load(path, SMALL))
+    app.engine.reported.connect(lambda report: steps.extend(report.steps))
+    app.inference.warm("deleted", path, conversation("A draft that is still being typed"))
+    app.wait(preparing.is_set)
+    app.inference.warm("next", path, conversation("Another draft in another tab"))
+    app.inference.forget("deleted")
+    go_on.set()
+    assert app.wait(lambda: steps)[0].shares[0].owner == "next"

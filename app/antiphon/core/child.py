@@ -63,6 +63,8 @@ class ChildProcess:
             self._kill()
 
     def _pipe(self) -> Connection:
+        if self._running and not self._running[0].is_alive():
+            self._kill()
         if self._running is None:
             # A fork would copy Qt's and OpenMP's locks without their threads.
             spawner = multiprocessing.get_context("spawn")

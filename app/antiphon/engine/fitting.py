@@ -7,6 +7,8 @@ from antiphon.core.errors import AntiphonError, Fix
 # A message that leaves less than this for its reply is refused.
 LEAST_REPLY_TOKENS = 16
 _USUAL_REPLY_TOKENS = 1024
+# About what a template adds to an exchange, which is most of a short one.
+_MARKUP_TOKENS = 10
 
 
 def prompt_budget(limit: int, max_tokens: int | None) -> int:
@@ -23,8 +25,8 @@ def drop_counts(sizes: Sequence[int], limit: int, budget: int) -> Iterator[int]:
     """
     step, dropped, next_stop, total = limit // 3, 0, 0, sum(sizes)
     for count, size in enumerate(sizes[:-1]):
-        if dropped >= next_stop:
-            next_stop = dropped + step
+        if (with_markup := dropped + count * _MARKUP_TOKENS) >= next_stop:
+            next_stop = with_markup + step
             if total - dropped <= budget:
                 yield count
         dropped += size

@@ -124,7 +124,11 @@ class Inference(QObject):
                 with suppress(AntiphonError):  # Sending will report it.
                     prepare = self._models.get(model).prompts.prepare_ahead
                     prompt = await self._workers.run(prepare, conversation)
-            self._engine.post(commands.Warm(owner, prompt) if prompt else commands.StopWarming())
+            # The focus may have moved on, and the chat been closed or deleted since.
+            if prompt and self._to_warm and self._to_warm[0] == owner:
+                self._engine.post(commands.Warm(owner, prompt))
+            else:
+                self._engine.post(commands.StopWarming())
 
     def _forward(self, report: StepReport) -> None:
         for update in report.updates:
