@@ -14,7 +14,7 @@ class Subject(NamedTuple):
 
 
 class Backlog:
-    """For one thread."""
+    """For one thread, though any may ask whether it is empty."""
 
     def __init__(self, on_lost: Callable[[Exception], object]) -> None:
         self._on_lost = on_lost
@@ -25,18 +25,19 @@ class Backlog:
 
     def write(self, subject: Subject, write: Callable[[], None]) -> None:
         """Raises if it cannot be done now, and keeps it if it may be possible later."""
-        self._waiting.pop(subject, None)
         try:
-            self.flush()
+            self.flush(but=subject)
             write()
         except Exception as error:
             if may_pass(error):
-                self._waiting[subject] = write
+                # Built aside, so that the backlog never looks empty from another thread.
+                others = {key: kept for key, kept in self._waiting.items() if key != subject}
+                self._waiting = others | {subject: write}
             raise
+        self._waiting.pop(subject, None)
 
-    def flush(self) -> None:
-        while self._waiting:
-            subject = next(iter(self._waiting))
+    def flush(self, but: Subject | None = None) -> None:
+        for subject in [subject for subject in self._waiting if subject != but]:
             try:
                 self._waiting[subject]()
             except Exception as error:

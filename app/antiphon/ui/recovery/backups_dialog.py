@@ -1,9 +1,9 @@
 """The list of backups, to restore, make or delete one."""
 
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from antiphon.core.errors import AntiphonError
@@ -36,7 +36,6 @@ class BackupsDialog(FormDialog):
         self._is_busy = False
         self.notice = Notice(theme)
         self.rows = RowList(theme, self.windowTitle(), lines=2)
-        self.rows.setMinimumHeight(220)
         self.back_up_button = QPushButton(self.tr("Back up now"), autoDefault=False)
         self.back_up_button.clicked.connect(lambda: self._start(backups.back_up))
         self.delete_button = QPushButton(self.tr("Delete…"), autoDefault=False)
@@ -47,6 +46,7 @@ class BackupsDialog(FormDialog):
             "chats that you have deleted since. Restoring keeps the present chats aside."
         )
         buttons = QHBoxLayout()
+        buttons.setSpacing(6)
         buttons.addWidget(self.back_up_button)
         buttons.addWidget(self.delete_button)
         buttons.addStretch()
@@ -54,6 +54,7 @@ class BackupsDialog(FormDialog):
         self.form.addRow(plain_label(rule.format(count=MOST_BACKUPS, days=MOST_DAYS), wrap=True))
         self.form.addRow(self.rows)
         self.form.addRow(buttons)
+        self.resize(580, 500)
         self._start(self._list)
 
     def accept(self) -> None:
@@ -102,8 +103,7 @@ class BackupsDialog(FormDialog):
         self.rows.select(rows[0].key if rows else "")
 
     def _row(self, backup: Backup) -> Row:
-        made = QDateTime.fromSecsSinceEpoch(int(backup.made_at))
-        date = QLocale().toString(made, QLocale.FormatType.ShortFormat)
+        date = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(backup.made_at))
         kind = self.tr("Kept aside by a restore") if backup.is_replaced else self.tr("Backup")
         return Row(backup, date, kind, byte_size(backup.size_bytes))
 
