@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import (
     QAbstractItemModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -90,7 +91,10 @@ class RowList(QListView):
 
     def select(self, key: Hashable) -> None:
         number = next((number for number, row in enumerate(self.rows) if row.key == key), -1)
-        self.setCurrentIndex(self._strings.index(number))
+        index = self._strings.index(number)
+        self.setCurrentIndex(index)
+        # That alone adds to the selection while the Ctrl of a shortcut is down.
+        self.selectionModel().select(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

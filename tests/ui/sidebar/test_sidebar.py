@@ -138,3 +138,13 @@ def test_ten_thousand_chats_are_sorted_under_their_headings():
     assert headings == ["Pinned", "Today", "Yesterday", "Last 7 days", "Last 30 days", "Older"]
     assert len(rows) == 10_000 + len(headings)
     assert (rows[1].key, rows[3].key, rows[3].color_index) == ("9", "0", 3)
+
+
+def test_switching_tabs_with_ctrl_down_selects_only_the_current_chat(app):
+    for title in ("one", "two", "three"):
+        app.run(app.workspace.open(app.save_chat(title, "Hi").chat.id))
+    wait_for_rows(app, "Today", "three", "two", "one")
+    for keys in ("Ctrl+1", "Ctrl+2"):
+        app.press(keys)
+    tree = app.window.sidebar.tree
+    assert [tree.rows[index.row()].title for index in tree.selectedIndexes()] == ["two"]
