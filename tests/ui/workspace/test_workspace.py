@@ -202,3 +202,22 @@ def test_a_new_tab_fills_its_pane(app):
     app.qtbot.wait(20)
     assert app.tab.frame.size() == app.tab.size()
     assert app.tab.width() == app.workspace.width()
+
+
+def test_the_front_tabs_header_stays_in_sight_as_it_grows_and_its_pane_narrows(app):
+    *_, front, _aside = open_saved(app, *["a title that fills a header"] * 6, "x", "aside")
+
+    def is_whole():
+        return (
+            header(app, front).visibleRegion().boundingRect().width() == header(app, front).width()
+        )
+
+    app.press("Ctrl+\\")
+    app.qtbot.wait(50)
+    app.wait(is_whole)
+    app.archive.update_chat(front.key, title="a title that is a good deal longer")
+    app.wait(lambda: header(app, front).width() > 150)
+    app.wait(is_whole)
+    app.window.resize(app.window.width() - 150, app.window.height())
+    app.qtbot.wait(50)
+    app.wait(is_whole)

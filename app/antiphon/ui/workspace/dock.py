@@ -1,8 +1,8 @@
 """One tab, and its header."""
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QLabel, QToolTip
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QHelpEvent, QIcon, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QToolTip
 from PySide6QtAds import CDockManager, CDockWidget
 
 from antiphon.ui.chat.tab import Tab
@@ -32,6 +32,9 @@ class Dock(CDockWidget):  # type: ignore[misc]
         self.header.findChild(QAbstractButton).setAccessibleName(self.tr("Close tab"))
         self.header.findChild(QAbstractButton).setToolTip(self.tr("Close tab"))
         self.header.findChild(QLabel).setTextFormat(Qt.TextFormat.PlainText)
+        # Once the row of headers has been laid out again.
+        self._reveal_soon = QTimer(self, singleShot=True, interval=0)
+        self._reveal_soon.timeout.connect(self._reveal_header)
         self._refresh()
         # The library sets the bare title as a tooltip, which Qt would read as markup.
         for widget in (self.header, *self.header.findChildren(QLabel)):
@@ -47,7 +50,20 @@ class Dock(CDockWidget):  # type: ignore[misc]
         if isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), plain_tooltip(self.header.accessibleName()))
             return True
+        if isinstance(event, QResizeEvent):
+            self._reveal_soon.start()
         return False
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._reveal_soon.start()
+
+    def _reveal_header(self) -> None:
+        """The library scrolls to a header only as its tab comes to the front."""
+        if self.isVisible():
+            row = self.header
+            while not isinstance(row, QScrollArea):
+                row = row.parentWidget()
+            row.ensureWidgetVisible(self.header, 0, 0)
 
     def _seen(self, visible: bool) -> None:
         if visible and self.has_news:
