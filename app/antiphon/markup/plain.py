@@ -24,7 +24,7 @@ def _words(block: Block) -> str:
         case Code():
             return "\n".join(block.lines)
         case Table():
-            return "\n".join(" · ".join(map(_joined, row)) for row in block.rows)
+            return "\n".join(" · ".join(map(_joined, filter(None, row))) for row in block.rows)
         case Formula():
             return block.tex.strip()
     return ""
