@@ -12,6 +12,7 @@ from antiphon.core.progress import Watch
 from antiphon.core.request import RequestState
 from antiphon.engine import commands
 from antiphon.engine.memory import Memory
+from antiphon.engine.pace import Pace
 from antiphon.llama.context import Context
 from antiphon.llama.model import Model
 from tests.support.recorder import Recorder
@@ -193,3 +194,22 @@ def test_trusting_a_window_that_is_gone_is_caught(script, monkeypatch):
     monkeypatch.setattr(Memory, "_is_live", lambda *_: True)
     with pytest.raises(AssertionError, match="wrong logits"):
         script.ask("a", history[:100], script.words(3), prefills=3)
+
+
+@pytest.mark.parametrize("script", ["gemma3"], indirect=True)
+def test_followers_copy_a_window_only_once_for_each_window_computed(script, monkeypatch):
+    script.start(pool_cells=2048, sequences=6)
+    backend, copies = script.rig.backend, []
+    monkeypatch.setattr(Pace, "chunk_tokens", lambda _: backend.shape.window // 4)
+    monkeypatch.setattr(
+        backend, "share", lambda *ids, share=backend.share: copies.append(share(*ids))
+    )
+    document = script.words(10 * backend.shape.window)
+    sents = [script.rig.send(owner, document + script.words(10)) for owner in "abcd"]
+    script.rig.step(7)
+    script.rig.stop(sents[0])
+    script.rig.settle()
+    for sent in sents[1:]:
+        script.check(sent)
+    assert sum(script.rig.prefilled.values()) == len(document) + 3 * 10
+    assert len(copies) <= 3 * 12

@@ -51,6 +51,8 @@ class Memory:
         # A window still holds all that a step's own tokens need; recurrent state has moved on.
         self.undoes_drafts = self.rewinds_freely or shape.family is MemoryFamily.SLIDING_WINDOW
         self.has_cells = shape.family is not MemoryFamily.RECURRENT
+        # Shared window cells are never reclaimed, so forks would fill a small window pool.
+        self.copies_windows = 0 < shape.window_cells < shape.cells
         self.ledger = Ledger(shape.cells if self.has_cells else shape.cells * shape.sequences)
         self._checkpoints = Checkpoints(checkpoint_bytes)
 
@@ -137,8 +139,7 @@ class Memory:
             self.clear(target)
             self._backend.share(source.id, target.id, in_context)
             self.ledger.share(source.id, target.id, position)
-            # Shared window cells are never reclaimed, so forks would fill a small window pool.
-            if state is None and 0 < self.shape.window_cells < self.shape.cells:
+            if state is None and self.copies_windows:
                 state = self._backend.save(target.id, partial=True)
         if state and not self._backend.restore(target.id, state, partial=True):
             self._checkpoints.discard(prefix)  # Or every step would try it again.

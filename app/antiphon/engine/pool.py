@@ -20,6 +20,7 @@ from antiphon.engine.plan import Plan
 from antiphon.engine.roster import Roster, problem_of
 from antiphon.engine.slots import Slots
 from antiphon.engine.tokens import common_length
+from antiphon.engine.trailing import hold_back
 from antiphon.engine.work import Work
 
 # A shorter prefix is not worth a checkpoint, or a mention.
@@ -57,13 +58,15 @@ class Pool:
         self.roster.expire(self._clock())
         while job := self.roster.admit_next(self._clock()):
             self.place(job, self.roster.protected)
+        memory = self.memory
+        held = hold_back(self.roster.running, memory.shape.window if memory.copies_windows else 0)
         for job in self.roster.running:
             if error := job.tiles.error:
                 self.roster.end(job, StopReason.FAILED, self._clock(), problem_of(error))
-            elif job.state is RequestState.PREFILLING:
+            elif job.state is RequestState.PREFILLING and job not in held:
                 self.catch_up(job, self.roster.protected)
         may_draft = True
-        while (plan := self._plan()).tokens:
+        while (plan := self._plan(held)).tokens:
             if sum(plan.tokens.values()) > self.memory.ledger.free:
                 self._make_room(plan, ledger_is_short=True)
                 continue
@@ -125,10 +128,10 @@ class Pool:
         finally:
             self._backend.close()
 
-    def _plan(self) -> Plan[Job]:
+    def _plan(self, held: Set[Job]) -> Plan[Job]:
         running = self.roster.running
         streaming = [job for job in running if job.is_streaming]
-        prefilling = [job for job in running if not job.is_streaming]
+        prefilling = [job for job in running if not job.is_streaming and job not in held]
         ready = [job for job in prefilling if not job.restore]
         plan = self.decoder.plan(streaming, ready, self.memory.shape.batch_tokens)
         for job in prefilling:
