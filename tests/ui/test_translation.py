@@ -3,10 +3,9 @@ from string import Formatter
 
 import pytest
 from PySide6.QtCore import QTranslator
+from translate import CATALOGUE, read_catalogue, source_strings
 
-from tools.translate import CATALOGUE, read_catalogue, source_strings
-
-REMEDY = "run `python tools/translate.py`"
+REMEDY = "run `python packaging/translate.py`"
 
 
 def placeholders(pattern):
