@@ -30,9 +30,11 @@ def outline(
     ages = _ages()
     by_age: list[list[Row]] = [[] for _ in ages]
     for entry in entries:
-        icon = _GROUP_ICONS[entry.group.kind] if entry.group else ""
         nested = bool(entry.folder) and not entry.pinned
         title, color = entry.title or untitled(), open_colors.get(entry.key)
+        # An open chat has its tab's dot in the icon's place, so titles line up.
+        chat_icon = "chat-circle" if color is None else ""
+        icon = _GROUP_ICONS[entry.group.kind] if entry.group else chat_icon
         row = Row(entry.key, title, icon=icon, color_index=color, is_nested=nested)
         if entry.pinned:
             pinned.append(row)
