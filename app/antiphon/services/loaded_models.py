@@ -17,6 +17,7 @@ from antiphon.core.model import LoadOptions, ModelInfo
 from antiphon.core.progress import Progress, Stage, Watch
 from antiphon.engine.commands import RemoveModel
 from antiphon.library.header import check_chat_model
+from antiphon.llama.heap import trim_heap
 from antiphon.services.crash_marker import CrashMarker
 from antiphon.services.engine_thread import EngineThread
 from antiphon.services.residency import Residency
@@ -166,6 +167,7 @@ class LoadedModels(QObject):
             self._engine.post(RemoveModel(path, done))
             await asyncio.shield(asyncio.wrap_future(done))
         await self._workers.run(model.close)
+        await self._workers.run(trim_heap)
 
     def _show_progress(self, path: Path, progress: Progress) -> None:
         if load := self._loads.get(path):
