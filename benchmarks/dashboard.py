@@ -139,6 +139,7 @@ def main():
         for way in reversed(WAYS) if number % 2 else WAYS:
             idle_s = IDLE_S if number == 0 and way in ("column", "full") else 0
             results[way].append(measure(arguments.model, way, idle_s))
+            print(f"round {number + 1}, {way}: {results[way][-1]['rate']:.1f}", file=sys.stderr)
     for way, rounds in results.items():
         show(f"{way}: tokens a second", [each["rate"] for each in rounds], ".1f")
         show("  main thread, of a core", [each["main"] for each in rounds], ".1%")

@@ -1,6 +1,7 @@
 """The last decode calls, one column each, split by the tabs that shared it."""
 
 import math
+from functools import cache
 
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -87,6 +88,7 @@ def _height(share: StepShare) -> float:
     return _weight(share.prefill_tokens + share.decode_tokens) + _weight(share.draft_tokens)
 
 
+@cache
 def _weight(tokens: int) -> float:
     """Logarithmic, or one chunk of a prompt would flatten every reply beside it."""
     return 1 + math.log10(tokens) if tokens else 0

@@ -11,7 +11,7 @@ from antiphon.ui.dashboard.chart import Chart, faded
 from antiphon.ui.dashboard.words import NOTHING, clock_time
 from antiphon.ui.theme import Theme
 
-_SHORTEST_SPAN_S = 10
+_SHORTEST_SPAN_S = 4
 
 
 class Measure(NamedTuple):
