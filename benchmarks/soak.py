@@ -30,6 +30,8 @@ OPTIONS = LoadOptions(pool_cells=4096, threads=1)
 LONGEST_BRANCH = 8
 # Between the second quarter of the run and the last. The first fills caches.
 MOST_GROWTH = {"MB": 25, "threads": 3, "handles": 4, "objects": 15_000}
+# Said of the offscreen platform, and of a font that lacks a script that random bytes fell in.
+ABOUT_THE_MACHINE = ("Qt: This plugin does not support", "Qt: OpenType support missing")
 COMMANDS = "STOP REGENERATE CONTINUE FORK DELETE UNDO_DELETE SETTINGS KEEP_WARM FIND"
 TEXTS = ("Hello there.", "**Bold** and `code`\n\n- a\n- b", "你好 🙂", "```py\nx = 1\n```")
 
@@ -41,7 +43,7 @@ class Complaints(logging.Handler):
 
     def emit(self, record):
         text = self.format(record)
-        is_qt = text.startswith("Qt: ") and "This plugin does not support" not in text
+        is_qt = text.startswith("Qt: ") and not text.startswith(ABOUT_THE_MACHINE)
         if is_qt or record.levelno >= logging.ERROR:
             self.heard[text] += 1
 
