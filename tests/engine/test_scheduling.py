@@ -25,8 +25,9 @@ def test_a_short_prompt_overtakes_a_long_one(fake_rig):
     paste = rig.send("a", [2] * 2000)
     rig.step(5)
     short = rig.send("b", [1] * 20)
-    rig.step(2)
+    rig.step()
     assert short.tokens
+    assert [share.owner for share in rig.steps[-1].shares] == ["b"]
     assert not paste.tokens
 
 
@@ -50,7 +51,7 @@ def test_small_requests_pass_one_that_does_not_fit_but_not_for_ever(fake_rig):
     assert large.tokens and small[-1].tokens
 
 
-@pytest.mark.parametrize(("token_s", "chunk"), [(0.001, 192), (0.01, 64), (0.04, 25), (1, 8)])
+@pytest.mark.parametrize(("token_s", "chunk"), [(0.0007, 256), (0.01, 64), (0.04, 25), (1, 8)])
 def test_chunks_are_sized_by_measured_time(fake_rig, token_s, chunk):
     rig = fake_rig(cells=4096, batch_tokens=512)
 

@@ -14,6 +14,7 @@ from antiphon.core.errors import AntiphonError, Fix, WorkCancelled
 from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import Sampling
 from antiphon.core.settings import Settings
+from antiphon.llama.context import Context
 from antiphon.services.crash_marker import CrashMarker
 from tests.support.conversations import conversation
 from tests.support.models import write_tiny_model
@@ -129,3 +130,15 @@ def test_a_chat_deleted_while_its_draft_is_prepared_is_not_warmed(app, tiny_mode
     app.inference.forget("deleted")
     go_on.set()
     assert app.wait(lambda: steps)[0].shares[0].owner == "next"
+
+
+def test_only_the_engine_thread_outlives_its_computing(app, tiny_model, monkeypatch):
+    threads, decode = [], Context.decode
+
+    def noted(context, runs):
+        threads.append(threading.current_thread())
+        return decode(context, runs)
+
+    monkeypatch.setattr(Context, "decode", noted)
+    app.run(app.models.load(tiny_model("spm"), SMALL))
+    assert threads and not any(thread.is_alive() for thread in threads)

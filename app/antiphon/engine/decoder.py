@@ -70,6 +70,8 @@ class Decoder:
 
     def _record(self, plan: Plan[W]) -> None:
         self._step_number += 1
+        for work in (*plan.branches, *plan.followers):
+            work.steps_passed_over = 0 if work in plan.tokens else work.steps_passed_over + 1
         for work, count in plan.tokens.items():
             self._memory.record(work.leased, work.tokens[work.computed : work.computed + count])
             if not self._memory.rewinds_freely and work.computed in plan.branches.get(work, ()):

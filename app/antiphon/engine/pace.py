@@ -1,7 +1,7 @@
 """Sizes prefill chunks by how long tokens have really been taking."""
 
 # How long a step may keep streaming tabs, a Stop or a new prompt waiting.
-_STEP_S = 0.25
+_STEP_S = 0.2
 # The CPU's fast attention kernel takes rows in tiles, so a whole tile is worth a longer step.
 _TILE = 64
 _LONGEST_STEP_S = 1.0

@@ -9,8 +9,8 @@ from antiphon.engine.work import Work
 
 W = TypeVar("W", bound=Work)
 
-# The shortest prefill goes first, except that one step in this many is the oldest one's.
-_OLDEST_TURN = 4
+# The shortest prefill goes first, until the oldest has been passed over for this many steps.
+_OLDEST_WAITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def plan_step(
     the end of a decode.
     """
     order = sorted(prefilling, key=lambda work: (work.priority, work.gap))
-    if order and step_number % _OLDEST_TURN == 0:
+    if order and prefilling[0].steps_passed_over >= _OLDEST_WAITS:
         order.remove(prefilling[0])
         order.insert(0, prefilling[0])
 
@@ -52,7 +52,7 @@ def plan_step(
             stops[work] = set(work.branch_points)
 
     tokens = dict.fromkeys(streaming, 1)
-    budget, picture = prefill_budget, None
+    budget, picture, finishes_one = prefill_budget, None, False
     for work, branches in stops.items():
         if found := work.tiles.at(work.computed):
             tile, start = found
@@ -63,9 +63,13 @@ def plan_step(
             continue
         ends = [*work.tiles.starts_after(work.computed), *(branches if stop_at_branches else ())]
         ahead = [at - work.computed for at in ends if at > work.computed]
+        # A first token does not wait for a piece of a long prompt to be computed beside it.
+        if finishes_one and work.gap > prefill_budget:
+            continue
         if count := min(budget, work.gap, *ahead):
             tokens[work] = count
             budget -= count
+            finishes_one |= count == work.gap
     # Embeddings cannot share a call with tokens, so the two take turns.
     if picture and (step_number % 2 == 0 or not tokens):
         tokens = picture

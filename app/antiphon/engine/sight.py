@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.files import file_identity
+from antiphon.core.passing_thread import on_passing_thread
 from antiphon.core.picture import Picture
 from antiphon.core.picture_files import rgb_of, size_of
 from antiphon.core.tiles import Embeddings, Tile, tile_token, tile_tokens
@@ -84,7 +85,7 @@ class Sight:
 
     def _start(self, picture: Picture, part: int) -> Future[Embeddings]:
         try:
-            return self._thread.submit(self._encode, picture, part)
+            return self._thread.submit(on_passing_thread, self._encode, picture, part)
         except RuntimeError:  # A prompt can outlive the load that it was made for.
             failed: Future[Embeddings] = Future()
             failed.set_exception(AntiphonError("The model was unloaded.", "Send again."))

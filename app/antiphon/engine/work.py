@@ -19,6 +19,7 @@ class Work:
         self.tiles = TileCursor(prompt)
         self.priority = Priority.TAB
         self.restored_tokens = 0
+        self.steps_passed_over = 0
         # The owner whose cells it last took a share in, and how many.
         self.shared: tuple[str, int] | None = None
         self.slot: Slot | None = None

@@ -121,7 +121,7 @@ class Context:
         return Sampler(self._model, sampling, prompt)
 
     def sample(self, sampler: Sampler, sequence_id: int, index: int = 0) -> int:
-        return sampler.sample(self._handle.pointer, self._logit_row(sequence_id, index))
+        return sampler.sample(self.logits(sequence_id, index))
 
     def odds(self, sequence_id: int, index: int, token: int, alternatives: int) -> TokenOdds:
         """The model's own probabilities, before any sampling setting."""

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.request import Prompt
@@ -13,6 +14,7 @@ from antiphon.core.sampling import Sampling, check_sampling
 from antiphon.llama.binding import api
 from antiphon.llama.handle import Handle
 from antiphon.llama.model import Model
+from antiphon.llama.shortlist import shortlist, shortlist_size
 from antiphon.llama.vocabulary import Vocabulary
 
 _DRY_WINDOW = 2048
@@ -25,7 +27,7 @@ class Sampler:
 
     def __init__(self, model: Model, sampling: Sampling, prompt: Prompt) -> None:
         check_sampling(sampling)
-        self._vocabulary = model.vocabulary
+        self._shortlist_size = shortlist_size(sampling, len(model.vocabulary.suppressed_tokens))
         self._grammar: Handle | None = None
         with ExitStack() as owned:
             owned.enter_context(model.handle.borrowed())
@@ -43,21 +45,19 @@ class Sampler:
     def close(self) -> None:
         self._owned.close()
 
-    def sample(self, context: Any, row: int) -> int:
+    def sample(self, logits: NDArray[np.float32]) -> int:
         chain = self._chain.pointer
-        if self._grammar is None:
-            return int(api.llama_sampler_sample(chain, context, row))
-        grammar = self._grammar.pointer
-        size = self._vocabulary.size
-        logits = np.ctypeslib.as_array(api.llama_get_logits_ith(context, row), (size,))
-        # Testing the whole vocabulary is slow, so it is done only when a free choice is illegal.
-        token = _choose(chain, _candidates(np.arange(size), logits))
-        if not _allows(grammar, token):
-            token = _choose(chain, _legal(grammar, _candidates(np.arange(size), logits)))
-        # Accepting an illegal token would abort the process.
-        if not _allows(grammar, token):
-            raise _dead_end()
-        api.llama_sampler_accept(grammar, token)
+        likely = shortlist(logits, self._shortlist_size)
+        token = _choose(chain, _candidates(likely, logits[likely]))
+        if self._grammar:
+            grammar = self._grammar.pointer
+            # Testing the whole vocabulary is slow, so that waits for an illegal free choice.
+            if not _allows(grammar, token):
+                token = _choose(chain, _legal(grammar, _candidates(np.arange(len(logits)), logits)))
+            # Accepting an illegal token would abort the process.
+            if not _allows(grammar, token):
+                raise _dead_end()
+            api.llama_sampler_accept(grammar, token)
         api.llama_sampler_accept(chain, token)
         return token
 

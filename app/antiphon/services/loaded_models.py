@@ -14,6 +14,7 @@ from antiphon.core.errors import AntiphonError, Fix, WorkCancelled
 from antiphon.core.folders import Folders
 from antiphon.core.memory import Allocation
 from antiphon.core.model import LoadOptions, ModelInfo
+from antiphon.core.passing_thread import on_passing_thread
 from antiphon.core.progress import Progress, Stage, Watch
 from antiphon.engine.commands import RemoveModel
 from antiphon.library.header import check_chat_model
@@ -151,7 +152,7 @@ class LoadedModels(QObject):
         from antiphon.engine.loading import open_model
 
         with ExitStack() as on_failure:
-            model = open_model(path, options, watch, projector, beside)
+            model = on_passing_thread(open_model, path, options, watch, projector, beside)
             on_failure.callback(_discard, model)
             if not self._engine.is_closing:
                 self._engine.disk_cache.discover(model.handover.fingerprint)
