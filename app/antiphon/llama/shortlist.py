@@ -25,7 +25,7 @@ def shortlist_size(sampling: Sampling, banned: int) -> int | None:
 def shortlist(logits: NDArray[np.float32], size: int | None) -> NDArray[np.intp]:
     """In rising order, the `size` likeliest tokens and perhaps some more."""
     if size == 1:
-        return logits.argmax(keepdims=True)
+        return np.array([logits.argmax()])
     if size and size <= _GROUPS // 4 and len(logits) >= _GROUPS:
         # At least `size` tokens reach the `size`-th highest of the groups' best logits.
         best = logits[: len(logits) // _GROUPS * _GROUPS].reshape(-1, _GROUPS).max(axis=0)
