@@ -117,6 +117,7 @@ def test_evicted_chats_come_back_from_disk_and_share_again(script):
 
 def test_paused_requests_resume_where_they_were(script):
     script.start(pool_cells=256)
+    script.rig.pool.decoder.drafter = None  # Or one reply could end before the pool fills.
     sents = [script.send(owner, [], script.words(50), max_tokens=60) for owner in "abc"]
     script.rig.settle()
     for sent in sents:

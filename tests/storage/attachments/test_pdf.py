@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from PySide6.QtGui import QPdfWriter, QTextDocument
+from PySide6.QtGui import QFont, QPdfWriter, QTextDocument
 
 from antiphon.core.errors import AntiphonError
 from antiphon.core.progress import Watch
@@ -15,6 +15,8 @@ from tests.storage.attachments.reading import FILES, REPORT_TABLE, read
 def printed(qapp, tmp_path):
     def run(html):
         document = QTextDocument()
+        # Not the window's font: Qt writes its alternate glyphs with no text behind them.
+        document.setDefaultFont(QFont("DejaVu Sans", 10))
         document.setHtml(html)
         document.print_(QPdfWriter(str(tmp_path / "a.pdf")))
         return tmp_path / "a.pdf"
