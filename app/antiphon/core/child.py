@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Self, TypeVar, cast
 
@@ -103,16 +104,14 @@ def _wait(
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    while True:
-        try:
+    with suppress(EOFError, ConnectionError):  # The parent has gone.
+        while True:
             function, arguments = pipe.recv()
-        except EOFError:
-            return
-        pipe.send(None)
-        try:
-            pipe.send((False, function(*arguments)))
-        except Exception as error:
-            pipe.send((True, error))
+            pipe.send(None)
+            try:
+                pipe.send((False, function(*arguments)))
+            except Exception as error:
+                pipe.send((True, error))
 
 
 def _exit_with_parent() -> None:

@@ -99,8 +99,9 @@ def attach(app, path):
     draft = app.tab.chat.draft
     before = len(draft.attachments)
     drop(app.tab, path)
-    app.wait(lambda: len(draft.attachments) > before)
-    return app.tab.composer.chips.chips[draft.attachments[-1]]
+    chips = app.tab.composer.chips
+    app.wait(lambda: len(chips.chips) == len(draft.attachments) > before)
+    return chips.chips[draft.attachments[-1]]
 
 
 def saved(app, chat):

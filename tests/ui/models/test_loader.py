@@ -64,8 +64,8 @@ def test_a_chosen_model_loads_opens_a_chat_and_loads_again_at_the_next_start(app
 def test_a_model_dropped_on_the_composer_replaces_the_current_one(loaded_app, tiny_model):
     app, other = loaded_app, tiny_model("llama")
     drop(app, other, app.tab.composer.editor)
+    app.wait(lambda: app.preferences.current_model == other)
     app.wait(lambda: list(app.models.loaded) == [other])
-    assert app.preferences.current_model == other
     assert app.tab.composer.editor.toPlainText() == ""
 
 
