@@ -166,5 +166,8 @@ def test_a_database_that_cannot_be_used_is_explained_and_left_alone(unstarted_ap
     assert database.read_bytes() == before
 
 
-def test_the_first_screen_starts_on_its_main_button(app):
-    assert app.window.welcome.offers.starter_button.hasFocus()
+def test_the_first_screen_starts_one_tab_before_its_download_button(app):
+    offers = app.window.welcome.offers
+    assert offers.hasFocus() and not offers.starter_button.hasFocus()
+    app.press("Tab")
+    assert offers.starter_button.hasFocus()

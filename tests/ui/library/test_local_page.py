@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.library.folders_dialog import FoldersDialog
 from antiphon.ui.library.making_dialogs import ImportDialog, QuantizeDialog
+from antiphon.ui.models.options_dialog import OptionsDialog
 from tests.support.checkpoints import write_checkpoint
 from tests.support.library import write_gguf
 
@@ -126,3 +127,15 @@ def test_an_import_from_the_palette_can_be_cancelled_and_done(app, tmp_path, fol
     card = begin()
     app.wait(card.use_button.isVisible)
     assert card.job.result == folders.models / "small-Q8_0.gguf"
+
+
+def test_loading_from_the_options_leaves_the_screen_for_the_chat(
+    app, folders, open_screen, tiny_model
+):
+    shutil.copy(tiny_model("spm"), folders.models / "tiny.gguf")
+    screen = open_screen()
+    app.wait(lambda: names(screen.local.table) == ["tiny"])
+    app.click(screen.local.details.options_button)
+    app.click(app.dialog(OptionsDialog).accept_button)
+    app.wait(lambda: app.tab)
+    assert not screen.isVisible()

@@ -35,7 +35,8 @@ class Details(QFrame):
             self.tr("Use this model"), lambda: self.use_requested.emit(self._model.path), "primary"
         )
         self.options_button = button(
-            self.tr("Load options…"), lambda: loader.edit_options(self._model.path)
+            self.tr("Load options…"),
+            lambda: loader.open_options(self._model.path).accepted.connect(self.window().hide),
         )
         self.quantize_button = button(
             self.tr("Quantize…"), lambda: present(QuantizeDialog(self, library, self._model))

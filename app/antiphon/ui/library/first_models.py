@@ -1,5 +1,6 @@
 """The first screen's offers: models already on disk, the best starter that fits, and the demo."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
@@ -54,7 +55,8 @@ class FirstModels(QWidget):
         self._column.setSpacing(10)
         self._column.addWidget(self._disk_card)
         self._column.addWidget(self._starter_card)
-        self.setFocusProxy(self.starter_button)
+        # Not the button: a stray key must not start a download of many gigabytes.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._local.changed.connect(self._show_offers)
         self._queue.changed.connect(self._show_download)
         self._show_offers()

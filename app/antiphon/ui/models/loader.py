@@ -53,10 +53,14 @@ class ModelLoader(QObject):
             start=current.parent if current else None,
         )
 
+    def open_options(self, model: Path) -> OptionsDialog:
+        dialog = OptionsDialog(self._window, self._theme, self.choice, model)
+        present(dialog)
+        return dialog
+
     def edit_options(self, model: Path | None = None, *, at_template: bool = False) -> None:
         if model := model or self.choice.preferences.current_model:
-            dialog = OptionsDialog(self._window, self._theme, self.choice, model)
-            present(dialog)
+            dialog = self.open_options(model)
             (dialog.template if at_template else dialog.pool_cells).setFocus()
         else:
             self.choose_file()

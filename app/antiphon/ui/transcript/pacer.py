@@ -11,11 +11,11 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from antiphon.ui.transcript.typesetter import Typesetter
 
 # Rests between turns. The engine loses whatever time is spent here, so with many panes streaming
-# each is updated less often.
+# each is updated less often, and all in one turn, which the screen then takes as one change.
 _FRAME_MS = 40
-_CROWDED_MS = 25
+_FOR_EACH_PANE_MS = 24
 _CATCHING_UP_MS = 5
-_BUDGET_S = 0.003
+_BUDGET_S = 0.008
 
 # A QObject's method. It works until the deadline, and answers whether it needs another turn.
 Step = Callable[[float], bool]
@@ -27,6 +27,7 @@ class Pacer(QObject):
         self.typesetter = Typesetter(self)
         application.aboutToQuit.connect(self.typesetter.drop_waiting_work)
         self._waiting: deque[WeakMethod[Step]] = deque()
+        self._rest_ms = _FRAME_MS
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)
 
@@ -34,10 +35,11 @@ class Pacer(QObject):
         if (reference := WeakMethod(step)) not in self._waiting:
             self._waiting.append(reference)
         if not self._timer.isActive():
-            self._timer.start(_FRAME_MS)
+            self._timer.start(self._rest_ms)
 
     def _tick(self) -> None:
         deadline = perf_counter() + _BUDGET_S
+        self._rest_ms = max(_FRAME_MS, _FOR_EACH_PANE_MS * len(self._waiting))
         for _ in range(len(self._waiting)):
             step = self._waiting.popleft()()
             unfinished = False
@@ -46,7 +48,7 @@ class Pacer(QObject):
                 if unfinished:
                     self.request(step)
             if self._waiting and perf_counter() > deadline:
-                self._timer.start(_CATCHING_UP_MS if unfinished else _CROWDED_MS)
+                self._timer.start(_CATCHING_UP_MS if unfinished else _FRAME_MS)
                 return
 
 
