@@ -82,6 +82,7 @@ async def private(app, model):
         tell(name, chat.id, list(prompt.tokens), chat.branch[-1].reply.tokens)
         app.window.workspace.close_tab(tab)
     await until(lambda: len(list(app.library.local.folders.kv_cache.glob("*.kv"))) == 2)
+    await until(lambda: chat.id in app.chat_list.entries)
     await app.chat_list.delete([app.chat_list.entries[chat.id]])
     app.chat_list.end_undo()
     await app.archive.purge_chats([chat.id])

@@ -34,7 +34,8 @@ def projector_of_blob(blob: Path) -> Path | None:
 def _chosen_in_app() -> list[Path]:
     database = user_data_path("Ollama", appauthor=False) / "db.sqlite"
     try:
-        with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", 0.1, uri=True)) as settings:
+        address = f"{database.as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, timeout=0.1, uri=True)) as settings:
             return as_paths(*(row[0] for row in settings.execute("SELECT models FROM settings")))
     except sqlite3.Error:
         return []
