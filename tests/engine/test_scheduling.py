@@ -18,6 +18,7 @@ def test_streaming_tabs_get_a_token_in_every_step_of_a_long_paste(fake_rig):
     rig.step(40)
     assert paste.last.state is State.PREFILLING
     assert len(streaming.tokens) == 41
+    assert sum(len(run.tokens) for run in rig.backend.batches[-1]) == 32
 
 
 def test_a_short_prompt_overtakes_a_long_one(fake_rig):

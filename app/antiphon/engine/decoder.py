@@ -33,7 +33,7 @@ class Decoder:
         return plan_step(
             streaming,
             prefilling,
-            prefill_budget=min(self.pace.chunk_tokens(), rows),
+            prefill_budget=min(self.pace.chunk_tokens(len(streaming)), rows),
             step_number=self._step_number,
             stop_at_branches=not self._memory.rewinds_freely,
         )

@@ -16,12 +16,17 @@ class Pace:
 
     def observe(self, prefill_tokens: int, all_tokens: int, duration_s: float) -> None:
         # Fewer tokens than this measure the pass over the weights, and not the tokens.
-        if prefill_tokens >= min(_FIRST_CHUNK, self.chunk_tokens()) and duration_s > 0:
+        if prefill_tokens >= min(_FIRST_CHUNK, self._step_rows()) // 2 and duration_s > 0:
             latest = duration_s / all_tokens
             before = self.seconds_per_token or latest
             self.seconds_per_token = before + _SMOOTHING * (latest - before)
 
-    def chunk_tokens(self) -> int:
+    def chunk_tokens(self, streaming_rows: int = 0) -> int:
+        """Streaming rows come out of the step, as one row too many costs a whole tile."""
+        rows = self._step_rows()
+        return max(rows - streaming_rows, rows // 2)
+
+    def _step_rows(self) -> int:
         if self.seconds_per_token is None:
             return _FIRST_CHUNK
         if tiles := int(_STEP_S / self.seconds_per_token) // _TILE:

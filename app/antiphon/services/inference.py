@@ -17,6 +17,7 @@ from antiphon.core.settings import Settings
 from antiphon.engine import commands
 from antiphon.services.engine_thread import EngineThread
 from antiphon.services.loaded_models import LoadedModels
+from antiphon.services.update_gatherer import UpdateGatherer
 from antiphon.services.workers import Workers
 
 # Long enough to pass over single keystrokes.
@@ -37,6 +38,7 @@ class Inference(QObject):
         self._settings = settings
         self._to_warm: tuple[str, Path, Conversation] | None = None
         self._warmer: asyncio.Task[None] | None = None
+        self._gatherer = UpdateGatherer(self.updated.emit)
         engine.reported.connect(self._forward)
 
     def apply(self, settings: Settings) -> None:
@@ -131,8 +133,7 @@ class Inference(QObject):
                 self._engine.post(commands.StopWarming())
 
     def _forward(self, report: StepReport) -> None:
-        for update in report.updates:
-            self.updated.emit(update)
+        self._gatherer.add(report.updates)
 
 
 def _is_on_battery() -> bool:

@@ -16,7 +16,7 @@ from antiphon.services.chats.tree import MessageTree
 from antiphon.storage.chat_rows import ChatChanges
 
 # Well under the second that a crash may cost a reply or a draft.
-SAVE_DELAY_MS = 600
+SAVE_DELAY_MS = 450
 
 
 @dataclass(frozen=True, slots=True)

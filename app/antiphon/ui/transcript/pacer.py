@@ -10,10 +10,8 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer
 
 from antiphon.ui.transcript.typesetter import Typesetter
 
-# Rests between turns. The engine loses whatever time is spent here, so with many panes streaming
-# each is updated less often, and all in one turn, which the screen then takes as one change.
-_FRAME_MS = 40
-_FOR_EACH_PANE_MS = 24
+# Rests between turns. A turn is long enough for eight panes, which the screen takes as one change.
+_FRAME_MS = 30
 _CATCHING_UP_MS = 5
 _BUDGET_S = 0.008
 
@@ -27,7 +25,6 @@ class Pacer(QObject):
         self.typesetter = Typesetter(self)
         application.aboutToQuit.connect(self.typesetter.drop_waiting_work)
         self._waiting: deque[WeakMethod[Step]] = deque()
-        self._rest_ms = _FRAME_MS
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)
 
@@ -35,11 +32,10 @@ class Pacer(QObject):
         if (reference := WeakMethod(step)) not in self._waiting:
             self._waiting.append(reference)
         if not self._timer.isActive():
-            self._timer.start(self._rest_ms)
+            self._timer.start(_FRAME_MS)
 
     def _tick(self) -> None:
         deadline = perf_counter() + _BUDGET_S
-        self._rest_ms = max(_FRAME_MS, _FOR_EACH_PANE_MS * len(self._waiting))
         for _ in range(len(self._waiting)):
             step = self._waiting.popleft()()
             unfinished = False
