@@ -21,7 +21,7 @@ class Pace:
             before = self.seconds_per_token or latest
             self.seconds_per_token = before + _SMOOTHING * (latest - before)
 
-    def chunk_tokens(self, streaming_rows: int = 0) -> int:
+    def chunk_tokens(self, streaming_rows: int) -> int:
         """Streaming rows come out of the step, as one row too many costs a whole tile."""
         rows = self._step_rows()
         return max(rows - streaming_rows, rows // 2)

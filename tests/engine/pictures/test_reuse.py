@@ -68,7 +68,7 @@ def test_a_picture_comes_back_from_disk_after_a_restart_without_encoding(viewing
 
 def test_a_reply_stopped_at_any_step_leaves_sound_cells(viewing):
     rig = viewing.start().rig
-    rig.pool.decoder.pace.chunk_tokens = lambda: 11
+    rig.pool.decoder.pace.chunk_tokens = lambda _streaming_rows: 11
     for steps in range(1, 8):
         asked = user("What?", a=noise(steps))
         stopped = viewing.send("a", asked)
