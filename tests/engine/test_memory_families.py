@@ -201,7 +201,7 @@ def test_trusting_a_window_that_is_gone_is_caught(script, monkeypatch):
 def test_followers_copy_a_window_only_once_for_each_window_computed(script, monkeypatch):
     script.start(pool_cells=2048, sequences=6)
     backend, copies = script.rig.backend, []
-    monkeypatch.setattr(Pace, "chunk_tokens", lambda _: backend.shape.window // 4)
+    monkeypatch.setattr(Pace, "chunk_tokens", lambda *_: backend.shape.window // 4)
     monkeypatch.setattr(
         backend, "share", lambda *ids, share=backend.share: copies.append(share(*ids))
     )
