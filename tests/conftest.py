@@ -7,6 +7,7 @@ from antiphon.core.folders import Folders
 
 pytest_plugins = [
     "tests.support.app",
+    "tests.support.gate",
     "tests.support.library",
     "tests.support.models",
     "tests.support.vision",
