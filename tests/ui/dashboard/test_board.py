@@ -15,7 +15,7 @@ from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import Sampling
 from antiphon.services.telemetry_memory import MachineUse
 from antiphon.ui.dashboard.board import table as columns
-from tests.ui.dashboard.driving import colors_in, send_in_new_tabs
+from tests.ui.dashboard.driving import HELD_AT, colors_in, hold_in_new_tabs
 
 DOCUMENT = "The harbour closes in May. " * 12
 FORMULA = "=SUM(A1) <b>{x}</b>"
@@ -23,7 +23,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def tiny_app(app, tiny_model):
+def tiny_app(app, tiny_model, monkeypatch):
+    monkeypatch.setattr("antiphon.engine.engine.IDLE_SAVE_S", 3600)
     app.preferences.update(prefill_ahead=False)
     return app.load(tiny_model("llama"), LoadOptions(pool_cells=1024, sequences=4))
 
@@ -35,11 +36,12 @@ def two_tabs(tiny_app):
     tabs = [app.tab, app.workspace.new_chat()]
     for tab, title, words in zip(tabs, (FORMULA, "Report"), (30, 120), strict=True):
         settings = replace(tab.chat.settings, system_prompt=DOCUMENT)
-        tab.chat.set_settings(replace(settings, sampling=Sampling(max_tokens=3)))
+        tab.chat.set_settings(replace(settings, sampling=Sampling(max_tokens=3, temperature=0.0)))
         tab.chat.set_title(title)
         tab.send_text(f"{words} " + "and " * words)
         app.wait(lambda tab=tab: tab.chat.branch and not tab.busy)
-    app.wait(lambda: not any(pool.is_working for pool in app.telemetry.pools.values()))
+    seen = app.telemetry.last_seen
+    app.wait(lambda: all(tab.key in seen and not seen[tab.key].state for tab in tabs))
     return tabs
 
 
@@ -109,14 +111,16 @@ def test_rows_sort_by_value_and_can_be_kept_warm_and_evicted(app, two_tabs):
     assert column(board, columns.ID) == ["0", "—"]
     assert column(board, columns.SHARED) == ["0", "0"]
     assert column(board, columns.FIRST_TOKEN)[1] == first_token
-    assert "Evicted ‘Report’ to disk" in board.events.view.toPlainText().splitlines()[0]
+    events = board.events.view.toPlainText()
+    assert events.index("Evicted ‘Report’ to disk") < events.index("‘Report’ shares")
     app.press("Esc")
     assert app.tab.isVisible() and app.tab.isAncestorOf(QApplication.focusWidget())
 
 
-def test_a_running_reply_is_drawn_in_its_colour_and_can_be_stopped(loaded_app):
-    app = loaded_app
-    [tab] = send_in_new_tabs(app, "Go on")
+def test_a_running_reply_is_drawn_in_its_colour_and_can_be_stopped(app, gate, model_q8):
+    app.preferences.update(prefill_ahead=False)
+    [tab] = hold_in_new_tabs(app.load(model_q8), gate, "Go on")
+    app.wait(lambda: app.telemetry.totals.generated_tokens == HELD_AT)
     app.press("Ctrl+Shift+D")
     board = app.window.views.board
     app.wait(lambda: column(board, columns.STATE) == ["Writing", "Idle"])
@@ -126,9 +130,9 @@ def test_a_running_reply_is_drawn_in_its_colour_and_can_be_stopped(loaded_app):
     choose(board, "Go on")
     assert not board.sequences.evict.isEnabled()
     app.click(board.sequences.stop)
-    app.wait(lambda: not tab.busy and board.totals.speed.value.text() == "0")
-    generated = len(tab.chat.branch[-1].reply.tokens)
-    assert board.totals.speed.detail.text() == f"{generated:,} generated"
+    app.wait(lambda: not tab.busy and column(board, columns.STATE) == ["Idle", "Idle"])
+    assert board.totals.speed.value.text() == "0"
+    assert board.totals.speed.detail.text() == f"{HELD_AT} generated"
 
 
 def test_each_loaded_model_has_its_map(tiny_app, tiny_model):

@@ -4,22 +4,26 @@ from hypothesis import strategies as st
 from antiphon.core.model import LoadOptions
 from antiphon.core.report import CellGroup
 from antiphon.ui.dashboard.pool_map import squares_for
-from tests.ui.dashboard.driving import colors_in, send_in_new_tabs
+from antiphon.ui.dashboard.words import step_text
+from tests.ui.dashboard.driving import colors_in, hold_in_new_tabs, write_until_timed
 
 
-def test_it_shows_tabs_that_share_steps_and_cells_and_one_that_waits(app, model_q8):
+def test_it_shows_tabs_that_share_steps_and_cells_and_one_that_waits(app, gate, model_q8):
+    app.preferences.update(prefill_ahead=False)
     app.load(model_q8, LoadOptions(pool_cells=4096, sequences=2))
     dashboard = app.window.dashboard
-    one, two, three = send_in_new_tabs(app, "First", "Second", "Third")
+    one, two, three = hold_in_new_tabs(app, gate, "First", "Second", "Third")
+    write_until_timed(app, gate, replies=2)
 
     def row(tab):
         return next((row for row in dashboard.sequences.rows if row.key == tab.key), None)
 
     app.wait(lambda: all(row(tab) and "tok/s" in row(tab).detail for tab in (one, two)))
-    app.wait(lambda: row(three) and dashboard.speed.text() != "0")
+    app.wait(lambda: dashboard.speed.text() == f"{app.telemetry.speed:,.0f}")
+    app.wait(lambda: dashboard.step_summary.text() == step_text(app.telemetry.steps[-1]))
+    app.wait(lambda: row(three) and row(three).detail == "Waiting for a sequence ID")
     assert {row(one).trailing, row(two).trailing} == {"#0", "#1"}
     assert "shared" in row(one).detail
-    assert row(three).detail == "Waiting for a sequence ID"
     assert dashboard.sequence_use.text() == "2 of 2 IDs"
     assert dashboard.step_summary.text().startswith("batch of 2")
     assert "of 90 MB" in dashboard.pool_bytes.text()  # 23,040 bytes a cell
@@ -34,23 +38,23 @@ def test_it_shows_tabs_that_share_steps_and_cells_and_one_that_waits(app, model_
     app.wait(lambda: dashboard.pool_bytes.text() == "No model is loaded.")
 
 
-def test_a_hidden_dashboard_does_no_work_and_catches_up_when_shown(loaded_app):
-    app, dashboard = loaded_app, loaded_app.window.dashboard
+def test_a_hidden_dashboard_does_no_work_and_catches_up_when_shown(app, gate, tiny_model):
+    dashboard = app.load(tiny_model("llama")).window.dashboard
     app.press("Ctrl+D")
-    app.qtbot.wait(300)
-    send_in_new_tabs(app, "Hello")
-    app.wait(lambda: app.telemetry.speed)
-    assert dashboard.speed.text() == "0"
+    hold_in_new_tabs(app, gate, "Hello")
+    write_until_timed(app, gate, replies=1)
+    assert not dashboard.step_summary.text()
     app.press("Ctrl+D")
-    assert dashboard.speed.text() != "0"
+    assert dashboard.step_summary.text().startswith("batch of 1")
+    assert dashboard.speed.text() == f"{app.telemetry.speed:,.0f}"
 
 
-def test_a_strip_stands_in_for_the_closed_dashboard(app, tiny_model):
+def test_a_strip_stands_in_for_the_closed_dashboard(app, gate, tiny_model):
     app.load(tiny_model("llama"), LoadOptions(pool_cells=1024))
     strip = app.window.views.strip
     assert not strip.isVisible()
     app.press("Ctrl+D")
-    send_in_new_tabs(app, "Hello")
+    hold_in_new_tabs(app, gate, "Hello")
     app.wait(lambda: "of 1,024 cells  ·  1 running, 0 waiting" in strip.summary.text())
     app.restart()
     strip = app.window.views.strip
