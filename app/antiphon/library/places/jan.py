@@ -9,11 +9,15 @@ from antiphon.library.places.app_files import as_object, as_paths, json_object, 
 from antiphon.library.places.found import Found, Source, files_in
 
 
-def jan_models() -> Iterator[Found]:
+def jan_data_folders() -> list[Path]:
     home = user_data_path("Jan", appauthor=False, roaming=True)
     settings = (home, home.with_name("jan.ai.app"), user_config_path("Jan", appauthor=False))
     chosen = (json_object(folder / "settings.json").get("data_folder") for folder in settings)
-    for data in (*as_paths(*chosen), home / "data"):
+    return [*as_paths(*chosen), home / "data"]
+
+
+def jan_models() -> Iterator[Found]:
+    for data in jan_data_folders():
         for path in files_in(data / "llamacpp" / "models"):
             if path.name == "model.yml":
                 yield from _described(path, data)

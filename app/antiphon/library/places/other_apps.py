@@ -25,11 +25,15 @@ def other_apps_models() -> Iterator[Found]:
     yield from jan_models()
 
 
-def _lm_studio() -> Iterator[Path]:
+def lm_studio_homes() -> list[Path]:
     user = Path.home()
     pointed_at = as_paths(_text(user / ".lmstudio-home-pointer"))
     usual = (user / ".cache/lm-studio", user / ".lmstudio")
-    homes = [*from_environment("LMSTUDIO_HOME"), *pointed_at, *usual]
+    return [*from_environment("LMSTUDIO_HOME"), *pointed_at, *usual]
+
+
+def _lm_studio() -> Iterator[Path]:
+    homes = lm_studio_homes()
     for folder in (*homes, user_config_path("LM Studio", appauthor=False, roaming=True)):
         yield from as_paths(json_object(folder / "settings.json").get("downloadsFolder"))
     yield from (home / "models" for home in homes)
