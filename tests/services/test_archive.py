@@ -87,7 +87,7 @@ def test_a_write_happens_though_its_task_is_cancelled(session):
 
 
 def test_the_sidebar_is_told_of_its_rows_but_not_of_each_streaming_save(session):
-    record = linear("q")
+    record = linear("q", title="First")
 
     async def work(archive):
         changes, renames = heard(archive.changed), heard(archive.renamed)

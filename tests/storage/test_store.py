@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from antiphon.core.chat import ChatGroup, ChatSettings, GroupKind, Preset
+from antiphon.core.chat import Attachment, ChatGroup, ChatSettings, GroupKind, Preset
 from antiphon.core.errors import AntiphonError
 from antiphon.storage.store import ChatStore
 from tests.storage.records import DOCUMENT, SETTINGS, elaborate, linear, saved, streaming, texts
@@ -143,3 +143,15 @@ def test_presets_and_window_state(store):
     assert store.window_state() is None
     store.save_window_state(b"\0\xff")
     assert store.window_state() == b"\0\xff"
+
+
+def test_an_untitled_chat_is_listed_with_the_opening_of_its_draft(store):
+    files = (Attachment("z.pdf", "1"), Attachment("a.pdf", "2"))
+    for fields, opening in [
+        ({"draft": " \n" + "字" * 50, "draft_attachments": files}, "字" * 40),
+        ({"draft": "\n", "draft_attachments": files}, "z.pdf"),
+        ({"draft": "Typed", "title": "Named"}, ""),
+        ({}, ""),
+    ]:
+        chat = saved(store, linear("q", **{"title": "", **fields})).chat
+        assert store.summaries(chat.id)[0].opening == opening

@@ -157,6 +157,8 @@ class ChatSummary(NamedTuple):
     pinned: bool
     folder: str
     group_id: str | None
+    # How an untitled chat's draft begins, or else the name of the draft's first attachment.
+    opening: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ class Entry(NamedTuple):
     pinned: bool
     folder: str
     group: ChatGroup | None
+    opening: str = ""
 
 
 def entries_of(summaries: Iterable[ChatSummary], groups: Sequence[ChatGroup]) -> dict[str, Entry]:
@@ -29,7 +30,9 @@ def entries_of(summaries: Iterable[ChatSummary], groups: Sequence[ChatGroup]) ->
         group = by_id.get(chat.group_id)
         key, title = (group.id, group.title or chat.title) if group else (chat.id, chat.title)
         if key not in entries:
-            entries[key] = Entry(key, title, chat.updated_at, chat.pinned, chat.folder, group)
+            entries[key] = Entry(
+                key, title, chat.updated_at, chat.pinned, chat.folder, group, chat.opening
+            )
     return entries
 
 

@@ -14,7 +14,11 @@ from antiphon.storage.search import index
 _COLUMNS = tuple(field.name for field in fields(Chat) if field.name != "draft_attachments")
 HAS_CONTENT = """(chats.title != '' OR leaf_id IS NOT NULL OR draft != ''
     OR EXISTS (SELECT 1 FROM attachments WHERE chat = chats.number))"""
-LISTED = f"""SELECT {", ".join(ChatSummary._fields)} FROM chats
+_OPENING = """CASE WHEN chats.title != '' THEN '' ELSE coalesce(
+    nullif(substr(trim(draft, char(9, 10, 13, 32)), 1, 40), ''),
+    (SELECT name FROM attachments WHERE chat = chats.number AND message IS NULL ORDER BY rowid),
+    '') END"""
+LISTED = f"""SELECT id, title, updated_at, pinned, folder, group_id, {_OPENING} FROM chats
     WHERE deleted_by IS NULL AND {HAS_CONTENT}"""
 read_settings = decoder(ChatSettings)
 
@@ -101,8 +105,8 @@ def summaries(db: Database, chat_id: str | None = None) -> list[ChatSummary]:
     else:
         rows = db.run(f"{LISTED} AND id = ?", chat_id)
     return [
-        ChatSummary(id_, title, updated_at, bool(pinned), folder, group_id)
-        for id_, title, updated_at, pinned, folder, group_id in rows
+        ChatSummary(id_, title, updated_at, bool(pinned), folder, group_id, opening)
+        for id_, title, updated_at, pinned, folder, group_id, opening in rows
     ]
 
 
