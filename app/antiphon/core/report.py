@@ -108,6 +108,8 @@ class PoolSnapshot:
     restored_tokens: int = 0
     # On a request, or on prefilling ahead.
     is_working: bool = False
+    # Of a sliding window's own cache. None where that is not known.
+    used_window_bytes: int | None = None
 
     def is_on_disk(self, owner: str) -> bool:
         return disk_key(owner) in self.disk_keys
