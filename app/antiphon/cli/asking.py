@@ -27,13 +27,13 @@ async def ask(arguments: argparse.Namespace, question: str, headless: Headless) 
     request = Request(
         owner, owner, chat.prompt, sampling.over(info.sampling), Priority.API, may_reach_disk=False
     )
-    with headless.requests.submitted([request]) as feed:
+    with headless.requests.submitted([request], streamed=True) as feed:
         while feed.open_ids:
             for update in await feed.take():
                 _show(parser.feed(update.text, update.tokens).content)
     _show(parser.finish().content + "\n")
     if problem := update.problem:
-        raise AntiphonError(problem.cause, problem.remedy, **problem.values)
+        raise problem.as_error()
     if update.stop_reason is StopReason.LENGTH:
         raise AntiphonError("The answer filled the context.", "Give a larger --context.")
 

@@ -31,6 +31,9 @@ class Problem:
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}".strip().format_map(self.values)
 
+    def as_error(self) -> "AntiphonError":
+        return AntiphonError(self.cause, self.remedy, self.fix, **self.values)
+
 
 class AntiphonError(Exception):
     def __init__(
