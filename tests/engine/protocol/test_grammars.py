@@ -93,7 +93,8 @@ OPTIONAL = {"properties": {"x": {"const": 1}, "y": {"const": 2}}}
         ({"type": "array", "minItems": 2, "maxItems": 2}, [[1, 2]], [[1], [1, 2, 3]]),
         (TREE, [[], [[], [[]]]], [[1]]),
         (OPTIONAL, [{}, {"y": 2}, {"x": 1, "y": 2}], [{"z": 1}]),
-        ({"allOf": [OPTIONAL, {"required": ["y"]}]}, [{"y": 2}], [{"x": 1}]),
+        ({"allOf": [OPTIONAL, {"required": ["y"]}]}, [{"y": 2}, {"x": 1, "y": 2}], [{"x": 1}]),
+        (OPTIONAL | {"required": ["y", "x"]}, [{"x": 1, "y": 2}], [{"y": 2, "x": 1}]),
         ({"anyOf": [{"type": "null"}, OPTIONAL]}, [None, {"x": 1}], [1]),
     ],
 )

@@ -86,7 +86,9 @@ class SchemaRules:
     def _object(self, schema: Schema, notation: Notation) -> str:
         before, between, after = map(literal, notation.member)
         comma, required = literal(notation.comma), dict.fromkeys(schema.get("required", ()))
-        properties = {**dict.fromkeys(required), **schema.get("properties", {})}
+        # In the schema's order, since a model may be meant to reason in one and answer in the next.
+        described = schema.get("properties", {})
+        properties = {key: described.get(key) for key in (*described, *required)}
         others = schema.get("additionalProperties", "properties" not in schema)
         # The members still to come: when none has been written, and when one has.
         first = rest = '""'
@@ -146,7 +148,7 @@ class SchemaRules:
             if "properties" in both:
                 merged["properties"] = both["properties"][0] | both["properties"][1]
             if "required" in both:
-                merged["required"] = [*{*both["required"][0], *both["required"][1]}]
+                merged["required"] = [*both["required"][0], *both["required"][1]]
         return merged
 
     def _once(self, key: str, notation: Notation, schema: Any) -> str:
