@@ -42,6 +42,8 @@ def test_a_file_from_an_editor_or_a_newer_version_is_read(folders, encoding):
         (b'{"appearance": "pink"}', "appearance"),
         (b'{"recent_models": [3]}', "recent_models"),
         (b'{"text_zoom": NaN}', "text_zoom"),
+        (b'{"api": {"timeout_s": 0}}', "api.timeout_s"),
+        (b'{"unload_idle_minutes": -1}', "unload_idle_minutes"),
         (b'{"disk_cache_mb": -1}', "disk_cache_mb"),
     ],
 )

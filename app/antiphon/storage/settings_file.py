@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from operator import attrgetter
 from pathlib import Path
 
 from antiphon.core.errors import Problem
@@ -10,6 +11,14 @@ from antiphon.core.folders import Folders
 from antiphon.core.settings import Settings
 from antiphon.storage.codec import from_plain, to_json
 from antiphon.storage.user_files import writing
+
+_ABOVE_ZERO = (
+    "text_zoom",
+    "wait_timeout_s",
+    "run_timeout_s",
+    "unload_idle_minutes",
+    "api.timeout_s",
+)
 
 
 def load_settings(folders: Folders) -> tuple[Settings, Problem | None]:
@@ -37,8 +46,8 @@ def _path(folders: Folders) -> Path:
 
 
 def _checked(settings: Settings) -> Settings:
-    for name in ("text_zoom", "wait_timeout_s", "run_timeout_s"):
-        value = getattr(settings, name)
+    for name in _ABOVE_ZERO:
+        value = attrgetter(name)(settings)
         if value is not None and not 0 < value < math.inf:
             raise ValueError(f"{name} must be above 0")
     if settings.disk_cache_mb < 0:
