@@ -67,9 +67,10 @@ def test_no_display_is_explained():
     assert "found no display" in done.stderr
 
 
-def test_a_data_folder_that_cannot_be_made_is_explained(tmp_path):
+@pytest.mark.parametrize("arguments", [(), ("chats", "search", "a"), ("models", "remove", "a")])
+def test_a_data_folder_that_cannot_be_made_is_explained(tmp_path, arguments):
     (tmp_path / "file").touch()
-    done = antiphon(ANTIPHON_HOME=str(tmp_path / "file" / "home"))
+    done = antiphon(*arguments, ANTIPHON_HOME=str(tmp_path / "file" / "home"))
     assert done.returncode == 1
     assert "cannot be made" in done.stderr
 

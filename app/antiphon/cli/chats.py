@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from antiphon.cli.terminal import one_line
 from antiphon.core.errors import AntiphonError
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _import(arguments: argparse.Namespace) -> int:
             with watching(delay_s=1) as watch:
                 report = import_chats(store, source, watch)
             for problem in report.problems:
-                print(f"antiphon: {_one_line(str(problem))}", file=sys.stderr)
+                print(f"antiphon: {one_line(str(problem))}", file=sys.stderr)
             print(
                 f"{source}: {report.added} added, {report.updated} updated, "
                 f"{report.unchanged} already here, {len(report.problems)} left out"
@@ -82,7 +83,7 @@ def _search(arguments: argparse.Namespace) -> int:
     with _open_store() as store:
         hits = store.search(" ".join(arguments.words), limit=None)
     for chat_id, title in {hit.chat_id: hit.title for hit in hits}.items():
-        line = _one_line(title) or "Untitled chat"
+        line = one_line(title) or "Untitled chat"
         print(f"{chat_id}\t{line}" if arguments.ids else line)
     return 0
 
@@ -113,8 +114,3 @@ def _unused(stem: str, suffix: str) -> Path:
         copies += 1
         path = Path(f"{stem}-{copies}{suffix}")
     return path
-
-
-def _one_line(text: str) -> str:
-    """Titles come from files and models, and must not steer the terminal."""
-    return " ".join("".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in text).split())

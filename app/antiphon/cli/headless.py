@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import signal
 import sys
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
@@ -11,17 +10,17 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, Qt
 
-from antiphon.cli.launch import created
 from antiphon.cli.logs import log_loop_failure, logging_to
+from antiphon.cli.quit_signals import on_quit_signal
 from antiphon.core.folders import Folders
 from antiphon.core.model import LoadOptions
 from antiphon.core.report import StepReport
 from antiphon.services.api_requests import ApiRequests
 from antiphon.services.engine_thread import EngineThread
 from antiphon.services.loaded_models import LoadedModels
+from antiphon.services.templates import builtin_templates, read_template
 from antiphon.services.workers import Workers
 from antiphon.storage.settings_file import load_settings
-from antiphon.storage.user_files import reading
 
 
 class Headless:
@@ -33,9 +32,10 @@ class Headless:
         self.workers = Workers()
         self.engine = EngineThread(folders, self.settings)
         self.models = LoadedModels(self.engine, self.workers, folders)
-        self.requests = ApiRequests(self.engine)
         self._loop = asyncio.get_running_loop()
         self.engine.published.connect(self._wake, Qt.ConnectionType.DirectConnection)
+        # Connected second, so that the figures are up to date once a client has its reply.
+        self.requests = ApiRequests(self.engine)
 
     def options_for(self, model: Path) -> LoadOptions:
         return self.settings.load_options.get(model, LoadOptions())
@@ -49,11 +49,9 @@ class Headless:
             "threads": arguments.threads,
             "sequences": sequences,
             "load_anyway": arguments.load_anyway,
+            "chat_template": arguments.chat_template and _template(arguments.chat_template),
         }
-        if template := arguments.chat_template:
-            with reading(template):
-                given["chat_template"] = template.read_text("utf-8-sig", "replace")
-        model = arguments.model.absolute()
+        model = self._find(arguments.model)
         changes = {name: value for name, value in given.items() if value is not None}
         return model, replace(self.options_for(model), **changes)
 
@@ -62,15 +60,26 @@ class Headless:
         await self.models.close()
         await self.workers.close()
 
+    def _find(self, wanted: Path) -> Path:
+        if wanted.exists():
+            return wanted.absolute()
+        from antiphon.library.listing import find_model
+
+        return find_model(wanted.as_posix(), self.folders).path
+
     def _wake(self, report: StepReport) -> None:
         """Qt's queue is emptied with each snapshot, and not at the cost of every token."""
         if report.pools:
             self._loop.call_soon_threadsafe(QCoreApplication.sendPostedEvents)
 
 
+def _template(wanted: str) -> str:
+    return builtin_templates().get(wanted) or read_template(Path(wanted))
+
+
 def run_headless(session: Callable[[Headless], Coroutine[Any, Any, None]]) -> bool:
     """False if Ctrl+C or SIGTERM cancelled the session."""
-    folders = created(Folders.for_user())
+    folders = Folders.for_user().create()
     qt = QCoreApplication(["antiphon"])
     try:
         with logging_to(folders.log_file):
@@ -80,17 +89,10 @@ def run_headless(session: Callable[[Headless], Coroutine[Any, Any, None]]) -> bo
 
 
 async def _live(folders: Folders, session: Callable[[Headless], Coroutine[Any, Any, None]]) -> bool:
-    loop = asyncio.get_running_loop()
-    loop.set_exception_handler(log_loop_failure)
+    asyncio.get_running_loop().set_exception_handler(log_loop_failure)
     headless = Headless(folders)
     work = asyncio.create_task(session(headless))
-
-    def quit_cleanly(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
-        loop.call_soon_threadsafe(work.cancel)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, quit_cleanly)
+    on_quit_signal(work.cancel)
     headless.engine.start()
     try:
         await work

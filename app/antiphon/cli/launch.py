@@ -2,13 +2,13 @@
 
 import asyncio
 import gc
-import signal
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from antiphon.cli.logs import log_loop_failure, logging_to
+from antiphon.cli.quit_signals import on_quit_signal
 from antiphon.core.errors import AntiphonError
 from antiphon.core.folders import Folders
 
@@ -22,7 +22,7 @@ def open_window(model: Path | None) -> int:
     with _loading_qt():
         from antiphon.cli.single_window import SingleWindow
 
-    folders = created(Folders.for_user())
+    folders = Folders.for_user().create()
     single = SingleWindow(folders.data)
 
     async def until_quit(application: "Application") -> None:
@@ -56,7 +56,7 @@ def run_application(folders: Folders, session: Session) -> None:
         from antiphon.cli.qt_process import collect_garbage_on_this_thread, start_qt
     from qasync import QEventLoop
 
-    with logging_to(created(folders).log_file):
+    with logging_to(folders.create().log_file):
         qt = start_qt()
         collect_garbage_on_this_thread(qt)
         with QEventLoop(qt) as loop:
@@ -90,29 +90,10 @@ async def _live(folders: Folders, session: Session) -> None:
     application = Application(folders)
     # What exists now lives to the end, and need not slow down any collection.
     gc.freeze()
-    loop = asyncio.get_running_loop()
-
-    def quit_cleanly(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
-        loop.call_soon_threadsafe(application.quit_requested.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, quit_cleanly)
+    on_quit_signal(application.quit_requested.set)
     if qt := QCoreApplication.instance():
         qt.aboutToQuit.connect(application.quit_requested.set)
     try:
         await session(application)
     finally:
         await application.close()
-
-
-def created(folders: Folders) -> Folders:
-    try:
-        return folders.create()
-    except OSError as error:
-        raise AntiphonError(
-            "The folder {path} cannot be made: {reason}.",
-            "Set ANTIPHON_HOME to a folder that you may write in.",
-            path=str(error.filename),
-            reason=str(error.strerror),
-        ) from error

@@ -5,13 +5,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from antiphon.cli import model_reports as reports
+from antiphon.cli.terminal import one_line
 from antiphon.core.errors import AntiphonError
 from antiphon.core.folders import Folders
 from antiphon.core.progress import Watch
 from antiphon.library.hub.offers import offers_in
 from antiphon.library.hub.reference import parse_reference
 from antiphon.library.listing import find_model, list_folder, list_models
-from antiphon.library.orders import Order, Task, discard, explaining_disk_errors, unfinished
+from antiphon.library.orders import Order, Task, discard, unfinished
 from antiphon.library.removal import files_to_trash, remove_model
 from antiphon.library.room import memory_to_judge, memory_with_gpus
 
@@ -85,8 +86,7 @@ def _make(order: Order, folders: Folders) -> None:
     from antiphon.cli.progress_bar import watching
     from antiphon.library.fulfilment import fulfil
 
-    with explaining_disk_errors():
-        folders.create()
+    folders.create()
     with watching() as watch:
         path = fulfil(order, folders.models, watch)
     print(path)
@@ -99,14 +99,14 @@ def _remove(arguments: Namespace, folders: Folders) -> int:
         return 1
     remove_model(model, folders)
     if files:
-        print(f"Moved {reports.printable(model.name)} to the trash.")
+        print(f"Moved {one_line(model.name)} to the trash.")
     else:
-        print(f"Forgot {reports.printable(model.name)}. Its file is not Antiphon's, and is kept.")
+        print(f"Forgot {one_line(model.name)}. Its file is not Antiphon's, and is kept.")
     return 0
 
 
 def _confirmed(files: list[Path]) -> bool:
-    print(*(reports.printable(str(file)) for file in files), sep="\n", file=sys.stderr)
+    print(*(one_line(str(file)) for file in files), sep="\n", file=sys.stderr)
     print("Move to the trash? [y/N] ", end="", file=sys.stderr, flush=True)
     if not (answer := sys.stdin.readline()):
         print(file=sys.stderr)

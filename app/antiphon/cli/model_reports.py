@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from antiphon.cli.terminal import one_line
 from antiphon.library.file_names import parameter_count
 from antiphon.library.hub.offers import Offer, recommended
 from antiphon.library.listing import LocalModel
@@ -77,13 +78,8 @@ def print_details(model: Facts, metadata: Mapping[str, object]) -> None:
         _print_table([(key, _shortened(str(value))) for key, value in metadata.items()])
 
 
-def printable(text: str) -> str:
-    """Names come from files and servers, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def _print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    cells = [[one_line(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -19,11 +19,11 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", type=Path, required=True, metavar="FILE", help="a GGUF model")
+    add("--model", type=Path, required=True, metavar="FILE", help="a GGUF file, or a listed name")
     add("--context", type=int, metavar="CELLS", help="the size of the KV pool")
     add("--threads", type=int, metavar="N", help="CPU threads to compute with")
     add("--load-anyway", action="store_const", const=True, help="even if memory seems too short")
-    add("--chat-template", type=Path, metavar="FILE", help="Jinja to use for the model's own")
+    add("--chat-template", metavar="FILE", help="a Jinja file, or a built-in template's name")
 
 
 def _above_zero(text: str) -> float:

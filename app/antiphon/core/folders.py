@@ -7,6 +7,8 @@ from typing import Self
 
 from platformdirs import PlatformDirs
 
+from antiphon.core.errors import AntiphonError
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -48,8 +50,16 @@ class Folders:
         return self.logs / "antiphon.log"
 
     def create(self) -> Self:
-        for folder in (self.data, self.cache, self.logs, self.models, self.kv_cache):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            for folder in (self.data, self.cache, self.logs, self.models, self.kv_cache):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise AntiphonError(
+                "The folder {path} cannot be made: {reason}.",
+                "Set ANTIPHON_HOME to a folder that you may write in.",
+                path=str(error.filename),
+                reason=str(error.strerror),
+            ) from error
         return self
 
 

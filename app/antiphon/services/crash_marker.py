@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from antiphon.storage.processes import is_running, this_process
+
+_PREFIX = "loaded-"
 
 
 class CrashMarker:
@@ -13,13 +15,13 @@ class CrashMarker:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._path = folder / f"loaded-{os.getpid()}-{psutil.Process().create_time():.0f}"
+        self._path = folder / f"{_PREFIX}{this_process()}"
 
     def take_crashed(self) -> frozenset[Path]:
         crashed: set[Path] = set()
-        for marker in self._folder.glob("loaded-*-*"):
+        for marker in self._folder.glob(f"{_PREFIX}*@*"):
             with suppress(OSError, ValueError):
-                if not _is_running(marker):
+                if not is_running(marker.name.removeprefix(_PREFIX)):
                     names = filter(None, marker.read_bytes().split(b"\0"))
                     crashed.update(Path(os.fsdecode(name)) for name in names)
                     marker.unlink()
@@ -31,11 +33,3 @@ class CrashMarker:
                 self._path.write_bytes(names)
             else:
                 self._path.unlink(missing_ok=True)
-
-
-def _is_running(marker: Path) -> bool:
-    _, pid, started_at = marker.name.split("-")
-    try:
-        return abs(psutil.Process(int(pid)).create_time() - int(started_at)) < 2
-    except psutil.Error:
-        return False
