@@ -83,8 +83,11 @@ class Application:
             self.window.notice.show_problem(settings_problem)
 
     async def start(self, model: Path | None = None) -> None:
-        """Raises AntiphonError if the database cannot be used, or WorkCancelled on quitting."""
         self.engine.start()
+        await self.open(model)
+
+    async def open(self, model: Path | None = None) -> None:
+        """Raises AntiphonError if the database cannot be used, or WorkCancelled on quitting."""
         self.telemetry.watch_memory()
         await self.recovery.open_chats(self.quit_requested)
         self.backups.start()

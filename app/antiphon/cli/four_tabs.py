@@ -43,19 +43,22 @@ async def check_four_tabs(application: Application, model: Path, screenshot: Pat
         for _ in range(_PATIENCE_S * 50):
             await asyncio.sleep(0.02)
             if problems:
-                raise _error(problems[0])
+                raise problems[0].as_error()
             if application.quit_requested.is_set():
                 raise WorkCancelled
             if condition():
                 return
         raise AntiphonError("The self-test gave up after {seconds} s.", seconds=_PATIENCE_S)
 
-    await application.start()
+    await application.open()
     application.choice.use(model, _OPTIONS)
     await until(lambda: application.preferences.current_model)
     chats = _ask(application, problems.append)
     owners = [chat.id for chat in chats]
-    await until(lambda: all(chat.branch for chat in chats))
+    # A composer gives up its text once its request waits for the engine. If that ran already, a
+    # fast machine could finish the first reply before the last was asked for.
+    await until(lambda: all(chat.branch and not chat.draft.text for chat in chats))
+    application.engine.start()
     await until(lambda: shared_steps(steps, owners) >= _STEPS_TO_WATCH or not _busy(chats))
     if screenshot and not application.window.grab().save(str(screenshot)):
         raise AntiphonError("The picture could not be saved as {path}.", path=str(screenshot))
@@ -92,10 +95,6 @@ async def _check_saved_replies(application: Application, chats: Iterable[OpenCha
         record = await application.archive.load(chat.id)
         reply = record.branch()[-1].reply if record else None
         if reply and reply.problem:
-            raise _error(reply.problem)
+            raise reply.problem.as_error()
         if not (reply and reply.tokens):
             raise AntiphonError("Tab {number} has no saved reply.", number=number)
-
-
-def _error(problem: Problem) -> AntiphonError:
-    return AntiphonError(problem.cause, problem.remedy, problem.fix, **problem.values)
