@@ -20,9 +20,10 @@ def tiny_api(tmp_path_factory, tiny_model):
 
 
 @pytest.fixture(scope="session")
-def real_api(tmp_path_factory, model_q8):
+def real_api(tmp_path_factory, model_f16):
+    """Quantized weights would give other tokens whenever timing made other batches."""
     home = tmp_path_factory.mktemp("api")
     template = home / "tools.jinja"
     template.write_text(builtin_templates()["ChatML with tools"], "utf-8")
-    with serving(home, model_q8, "--context", 2048, "--chat-template", template) as client:
+    with serving(home, model_f16, "--context", 2048, "--chat-template", template) as client:
         yield client

@@ -31,8 +31,8 @@ def client(real_api):
 
 
 @pytest.fixture
-def usual(model_q8):
-    return {"model": model_q8.stem, "messages": QUESTION, "temperature": 0, "max_tokens": 12}
+def usual(model_f16):
+    return {"model": model_f16.stem, "messages": QUESTION, "temperature": 0, "max_tokens": 12}
 
 
 @pytest.fixture
@@ -40,9 +40,9 @@ def chat(client, usual):
     return lambda **options: client.chat.completions.create(**usual | options)
 
 
-def test_models_are_listed_and_an_unknown_one_is_not_found(client, chat, model_q8):
-    assert client.models.list().data[0].id == model_q8.stem
-    assert client.models.retrieve(model_q8.stem).id == model_q8.stem
+def test_models_are_listed_and_an_unknown_one_is_not_found(client, chat, model_f16):
+    assert client.models.list().data[0].id == model_f16.stem
+    assert client.models.retrieve(model_f16.stem).id == model_f16.stem
     with pytest.raises(openai.NotFoundError) as raised:
         chat(model="gpt-4o")
     assert (raised.value.code, raised.value.param) == ("model_not_found", "model")
@@ -72,10 +72,12 @@ def test_limits_and_stop_strings_end_a_reply(chat):
 def test_choices_differ_repeat_with_their_seed_and_share_one_prefill(chat, real_api):
     story = [{"role": "user", "content": "Write down some random words. " * 10}]
     before = real_api.metric("antiphon_prefilled_tokens_total")
-    first = chat(messages=story, n=3, seed=2**40, temperature=2, max_tokens=4)
+    # With few candidates, no draw is so close to a tie that rounding could tip it.
+    sampling = {"seed": 2**40, "temperature": 2, "top_p": 1, "extra_body": {"top_k": 3, "min_p": 0}}
+    first = chat(messages=story, n=3, max_tokens=4, **sampling)
     prefilled = real_api.metric("antiphon_prefilled_tokens_total") - before
     assert prefilled <= first.usage.prompt_tokens + 2
-    again = chat(messages=story, n=3, seed=2**40, temperature=2, max_tokens=4)
+    again = chat(messages=story, n=3, max_tokens=4, **sampling)
     texts = [[choice.message.content for choice in reply.choices] for reply in (first, again)]
     assert [choice.index for choice in first.choices] == [0, 1, 2]
     assert len(set(texts[0])) > 1
@@ -99,8 +101,8 @@ def test_a_reply_follows_its_schema(chat):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # OpenAI is retiring the path.
-def test_text_completions(client, model_q8):
-    options = {"model": model_q8.stem, "temperature": 0, "max_tokens": 2}
+def test_text_completions(client, model_f16):
+    options = {"model": model_f16.stem, "temperature": 0, "max_tokens": 2}
     prompts = ["The capital of France is", "one, two, three,"]
     reply = client.completions.create(prompt=prompts, logprobs=2, **options)
     assert [choice.text.split()[0].strip(".,") for choice in reply.choices] == ["Paris", "four"]

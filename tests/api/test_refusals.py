@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from tests.support.api import CHAT, ENDLESS, HELLO
+from tests.support.api import CHAT, ENDLESS, HELLO, serving
 
 
 def nested(depth):
@@ -126,17 +126,18 @@ def test_a_prompt_over_the_context_is_refused_and_never_cut(tiny_api, words):
         assert (status, error["code"]) == (400, "context_length_exceeded")
 
 
-def test_the_queue_has_a_limit_and_empties_when_clients_leave(tiny_api):
-    body = {"prompt": "a", "n": 128, "grammar": ENDLESS, "max_tokens": 900}
-    with ExitStack() as connections:
-        for _ in range(2):
-            connections.enter_context(tiny_api.opened("/v1/completions", body))
-        tiny_api.wait_for_metric("antiphon_api_replies_open", 256)
-        status, error = tiny_api.refusal("/generate", {"prompt": "a"})
-        assert status == 429
-        assert "256" in error["message"]
-    tiny_api.wait_for_metric("antiphon_api_replies_open", 0)
-    assert tiny_api.json("/generate", {"prompt": "a", "max_tokens": 1})
+def test_the_queue_has_a_limit_and_empties_when_clients_leave(tmp_path, tiny_model):
+    body = {"prompt": "a", "n": 128, "grammar": ENDLESS}
+    with serving(tmp_path, tiny_model("spm"), "--sequences", 2, held=True) as api:
+        with ExitStack() as connections:
+            for _ in range(2):
+                connections.enter_context(api.opened("/v1/completions", body))
+            api.wait_for_metric("antiphon_api_replies_open", 256)
+            status, error = api.refusal("/generate", {"prompt": "a"})
+            assert status == 429
+            assert "256" in error["message"]
+        api.wait_for_metric("antiphon_api_replies_open", 0)
+        assert api.json("/generate", {"prompt": "a", "max_tokens": 1})
 
 
 def test_unknown_paths_and_methods_get_the_same_shape(tiny_api):

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import socket
 import subprocess
@@ -7,7 +8,7 @@ import pytest
 
 from tests.support.api import CHAT, ENDLESS, HELLO, command, environment, events, serving
 
-LONG_REPLY = {"messages": HELLO, "grammar": ENDLESS, "stream": True, "n": 100}
+LONG_REPLY = {"messages": HELLO, "grammar": ENDLESS, "stream": True, "n": 3}
 DOCUMENT = {"prompt": "A prompt that is worth keeping. " * 20, "max_tokens": 1}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and file modes")
 
@@ -19,7 +20,7 @@ def home(folders):
 
 @posix_only
 def test_signals_end_streams_and_the_disk_cache_is_for_those_who_ask(home, folders, tiny_model):
-    with serving(home, tiny_model("spm")) as api:
+    with serving(home, tiny_model("spm"), held=True) as api:
         api.json("/generate", DOCUMENT)
         with api.opened(CHAT, LONG_REPLY) as connection:
             response = connection.getresponse()
@@ -38,7 +39,7 @@ def test_signals_end_streams_and_the_disk_cache_is_for_those_who_ask(home, folde
 
 @posix_only
 def test_a_generated_key_is_private_and_a_request_has_a_time_limit(home, folders, tiny_model):
-    with serving(home, tiny_model("spm"), "--timeout", 0.5, key="") as api:
+    with serving(home, tiny_model("spm"), "--timeout", 0.5, key="", held=True) as api:
         saved = folders.data / "api-key"
         assert api.process.stdout.readline() == f"The key is in {saved}\n"
         assert saved.stat().st_mode & 0o777 == 0o600
@@ -51,12 +52,20 @@ def test_a_generated_key_is_private_and_a_request_has_a_time_limit(home, folders
     assert api.key not in (folders.logs / "antiphon.log").read_text()
 
 
+def test_a_model_and_a_built_in_template_can_be_given_by_name(home, folders, tiny_model):
+    shutil.copy(tiny_model("spm"), folders.models / "Mine.gguf")
+    with serving(home, "Mine", "--chat-template", "Plain text") as api:
+        assert api.json("/v1/models")["data"][0]["id"] == "Mine"
+        assert api.json("/apply-template", {"messages": HELLO})["prompt"].startswith("User: Hello")
+
+
 def test_what_stops_the_start_is_said_in_one_line(home, tiny_model):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         for words, arguments in {
             f"Port {port} is in use": ("--model", tiny_model("spm"), "--port", port),
             "missing.gguf": ("--model", home / "missing.gguf", "--port", 0),
+            "could not be read as text": ("--model", "a", "--chat-template", tiny_model("spm")),
         }.items():
             line = command("serve", *arguments)
             done = subprocess.run(line, env=environment(home), capture_output=True, text=True)

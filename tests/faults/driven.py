@@ -18,6 +18,7 @@ from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import Sampling
 from antiphon.engine.pool import Pool
 from antiphon.library.orders import Order, Task
+from antiphon.services import backups
 
 OPTIONS = LoadOptions(pool_cells=1024, threads=1)
 SECRET = "zebrafjord"
@@ -45,7 +46,9 @@ async def busy(app, model, export):
 
     async def converse(max_tokens):
         for number in itertools.count():
-            tab = send(app, f"Question {number} of {os.getpid()}", max_tokens=max_tokens)
+            tab = send(
+                app, f"Question {number} of {os.getpid()}", max_tokens=max_tokens, seed=number
+            )
             chat = tab.chat
             chat.streamed.connect(lambda reply: tell("shown", reply.id, len(reply.reply.tokens)))
             await until(lambda chat=chat: not chat.draft.text)
@@ -62,13 +65,18 @@ async def busy(app, model, export):
             queue.jobs[order].result.unlink()
             await asyncio.sleep(0.1)
 
+    async def watch_import():
+        while not any(row.title[:1].isdigit() for row in await app.archive.summaries()):
+            await asyncio.sleep(0.02)
+        tell("imported")
+
     # A tiny model would end any reply before its first save.
     step = Pool.step
     Pool.step = lambda pool: time.sleep(0.01) or step(pool)
     app.window.workspace.close_others()
     await app.choice.use(Path(model), OPTIONS)
     importing = app.archive.import_chats(Path(export), lambda _progress: None)
-    await asyncio.gather(converse(8), converse(400), download(), importing)
+    await asyncio.gather(converse(8), converse(400), download(), importing, watch_import())
 
 
 async def private(app, model):
@@ -104,6 +112,7 @@ if __name__ == "__main__":
         await script(app, *sys.argv[2:])
         app.window.close()
 
+    backups.FIRST_LOOK_S = 24 * 3600  # One made before a deletion would rightly keep the chat.
     sys.addaudithook(_watch_network)
     Application.start = start_with_user
     sys.exit(main([]))

@@ -19,10 +19,10 @@ MOST_LOST_S = 1.0 if "ANTIPHON_KILLS" in os.environ else float("inf")
 
 
 def killed_after(seconds, *arguments):
-    """The time runs from the first reply's first token."""
+    """The time runs from when a message is sent, its reply shows and the import is under way."""
     with driven("busy", *arguments) as process, ThreadPoolExecutor(1) as reader:
         lines = []
-        while not lines or b'"shown"' not in lines[-1]:
+        while not events_in(lines).keys() >= {"sent", "shown", "imported"}:
             lines.append(process.stdout.readline())
             assert lines[-1], "It ended by itself."
         rest = reader.submit(process.stdout.readlines)

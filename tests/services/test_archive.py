@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import subprocess
 import sys
 from dataclasses import replace
@@ -7,6 +8,7 @@ import pytest
 
 from antiphon.core.chat import ChatGroup, GroupKind, Preset
 from antiphon.core.errors import AntiphonError
+from antiphon.core.progress import Watch
 from antiphon.core.settings import Settings
 from antiphon.services.archive import Archive
 from antiphon.services.workers import Workers
@@ -105,7 +107,8 @@ def test_the_sidebar_is_told_of_its_rows_but_not_of_each_streaming_save(session)
     session(work)
 
 
-def test_deleting_can_be_undone_until_the_close_which_purges(session, folders):
+def test_deleting_can_be_undone_until_the_close_which_purges(session, folders, monkeypatch):
+    monkeypatch.setattr("antiphon.services.erasures._PATIENCE_ON_CLOSE_S", None)
     undone, doomed = linear("stays"), linear("qzxjsecret")
 
     async def work(archive):
@@ -116,27 +119,34 @@ def test_deleting_can_be_undone_until_the_close_which_purges(session, folders):
         archive.restore_chats([undone.chat.id])
 
     session(work)
-    session(lambda archive: archive.purge_chats(()))
     assert b"jsecret" not in (folders.data / "chats.sqlite").read_bytes()
     assert session(lambda archive: archive.load(undone.chat.id)) == undone
 
 
-def test_a_reply_is_saved_during_an_import_which_can_be_cancelled(session, tmp_path):
-    source = write_json(tmp_path / "c.json", [conversation(str(n)) for n in range(20_000)])
-    record = linear("q")
+def test_a_reply_is_saved_during_an_import_which_can_be_cancelled(session, tmp_path, monkeypatch):
+    source = write_json(tmp_path / "c.json", [conversation(str(n)) for n in range(2000)])
+    record, places, report = linear("q"), itertools.count(), Watch.report
+
+    def report_from_the_tenth_and_never_finish(watch, *progress):
+        if (place := next(places)) == 1900:
+            watch.cancelled.wait()
+        if place >= 10:
+            report(watch, *progress)
+
+    monkeypatch.setattr(Watch, "report", report_from_the_tenth_and_never_finish)
 
     async def work(archive):
         await archive.save_chat(record.chat, record.messages)
         under_way = asyncio.Event()
         importing = asyncio.ensure_future(
-            archive.import_chats(source, lambda progress: progress.fraction and under_way.set())
+            archive.import_chats(source, lambda _progress: under_way.set())
         )
         await under_way.wait()
         for length in range(5):
             await archive.save_message(streaming(record, "x" * length))
         assert importing.cancel()
         await asyncio.wait([importing])
-        assert 1 < len(await archive.summaries()) < 20_000
+        assert 1 < len(await archive.summaries()) < 2000
 
     session(work)
 

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -18,6 +19,13 @@ CHAT = "/v1/chat/completions"
 HELLO = [{"role": "user", "content": "Hello"}]
 # The model cannot end its reply, so the token limit does.
 ENDLESS = "root ::= [a-z ] root"
+_HELD = """
+from pytest import MonkeyPatch
+from antiphon.cli.main import main
+from tests.support.gate import installed_gate
+installed_gate(MonkeyPatch()).hold()
+raise SystemExit(main())
+"""
 
 
 class Client:
@@ -85,12 +93,13 @@ def environment(home, key=KEY):
 
 
 @contextmanager
-def serving(home, model, *options, key=KEY):
-    """Gives a Client, with the server's `process` on it."""
+def serving(home, model, *options, key=KEY, held=False):
+    """Gives a Client, with the server's `process` on it. If `held`, no reply gets past 8 tokens."""
     line = command("serve", "--model", model, "--port", 0, *options)
-    with subprocess.Popen(
-        line, stdout=subprocess.PIPE, env=environment(home, key), text=True
-    ) as process:
+    if held:
+        line[1:3] = "-c", _HELD
+    where = {"cwd": Path(__file__).parents[2], "env": environment(home, key)}
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **where) as process:
         try:
             client = Client(int(re.search(r":(\d+)/v1", process.stdout.readline())[1]), key)
             client.process = process

@@ -36,6 +36,10 @@ class Gate:
 @pytest.fixture
 def gate(monkeypatch):
     """Open at first. It governs every engine in the test's own process."""
+    return installed_gate(monkeypatch)
+
+
+def installed_gate(monkeypatch):
     gate, real_plan, real_draft = Gate(), Decoder.plan, Decoder.draft
 
     def plan(decoder, streaming, prefilling, *more):

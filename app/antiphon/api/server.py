@@ -83,9 +83,10 @@ class ApiServer:
                 self._finished(record)
 
     async def _in_time(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """The limit is on work for a model, however short the user has made it."""
         seconds = self._parts.settings.timeout_s
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds if request.method == "POST" else None):
                 return await handler(request)
         except TimeoutError:
             problem = Problem(
