@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from antiphon.core.chat import Message, Reply, Role, StopReason
 from antiphon.ui.transcript.entry import BranchEntry
 from antiphon.ui.transcript.view import TranscriptView
+from tests.support.app import PATIENCE_MS
 
 
 def question(text, id="q", **fields):
@@ -34,7 +35,7 @@ class Reader:
         self.bar = self.browser.verticalScrollBar()
         qtbot.addWidget(self.view)
         self.view.resize(640, 420)
-        with qtbot.waitActive(self.view):
+        with qtbot.waitActive(self.view, timeout=PATIENCE_MS):
             self.view.show()
             self.view.activateWindow()
 
@@ -48,7 +49,14 @@ class Reader:
         self.settle()
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: self.browser.is_settled, timeout=60_000)
+        self.wait(lambda: self.browser.is_settled)
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(condition, timeout=PATIENCE_MS)
+
+    def jump_to(self, message_id):
+        self.view.jump_to(message_id)
+        self.settle()
 
     def text(self):
         return self.view.shown_text().replace("\xa0", " ")

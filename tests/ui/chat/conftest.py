@@ -1,6 +1,9 @@
+from threading import Event
+
 import pytest
 
 from antiphon.core.model import LoadOptions
+from antiphon.services.loaded_models import LoadedModels
 from tests.ui.chat.driving import sample
 
 
@@ -17,3 +20,19 @@ def report(tmp_path):
     path = tmp_path / "report.txt"
     path.write_text("The ferry leaves at nine. The captain is called Mara.\n" * 10)
     return path
+
+
+@pytest.fixture
+def loads(monkeypatch):
+    """While this event is clear, a model's load waits until it is called off."""
+    may_go_on, real = Event(), LoadedModels._open_model
+
+    def open_model(models, path, options, watch, *more):
+        while not may_go_on.wait(0.01):
+            watch.check()
+        return real(models, path, options, watch, *more)
+
+    monkeypatch.setattr(LoadedModels, "_open_model", open_model)
+    may_go_on.set()
+    yield may_go_on
+    may_go_on.set()

@@ -7,7 +7,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-# A reply that cannot end by itself, however the model feels about the question.
+from tests.support.app import chat_record
+
+# The model cannot end this reply. A full pool can, so it needs the gate too.
 ENDLESS = {"grammar": 'root ::= "la " root', "max_tokens": None}
 
 
@@ -34,7 +36,9 @@ def ask(app, text):
     return settle(app)[-1]
 
 
-def start_endless(app):
+def start_endless(app, gate):
+    """The reply stays unfinished until it is stopped or the gate is released."""
+    gate.hold()
     chat = app.tab.chat
     sample(chat, **ENDLESS)
     send(app, "Sing")
@@ -110,3 +114,13 @@ def saved(app, chat):
 
 def texts(messages):
     return [message.text for message in messages]
+
+
+def open_saved(app, *texts, attachments=()):
+    """Opens a chat whose messages take turns. The attachments are the first message's."""
+    record = chat_record("Saved", *texts)
+    first, *rest = record.messages
+    app.run(app.archive.save_chat(record.chat, [replace(first, attachments=attachments), *rest]))
+    tab = app.run(app.workspace.open(record.chat.id))
+    app.wait(lambda: tab.view.transcript.browser.is_settled)
+    return tab

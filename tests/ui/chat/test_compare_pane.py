@@ -66,15 +66,22 @@ def test_one_refusal_holds_back_all_and_its_pane_says_why(ready, compare):
     assert compare.composer.editor.toPlainText() == "Hello"
 
 
-def test_stop_and_regenerate_act_on_every_pane(ready, compare):
+def test_stop_continue_and_regenerate_act_on_every_pane(ready, gate, compare):
+    gate.hold()
     for chat in compare.members:
         sample(chat, **ENDLESS)
     send(ready, "Sing")
     ready.wait(lambda: all(chat.branch and chat.branch[-1].text for chat in compare.members))
     ready.press("Esc")
     settle(ready)
+    gate.release()
+    stopped = [chat.branch[-1] for chat in compare.members]
     for chat in compare.members:
-        sample(chat)
+        sample(chat, grammar=ENDLESS["grammar"])
+    ready.press("Ctrl+Shift+R")
+    settle(ready)
+    for chat, before in zip(compare.members, stopped, strict=True):
+        assert len(chat.tree[before.id].text) > len(before.text)
     ready.press("Ctrl+R")
     settle(ready)
     assert [len(chat.tree.versions_of(chat.tree.leaf_id)) for chat in compare.members] == [2, 2]

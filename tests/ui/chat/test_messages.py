@@ -1,8 +1,14 @@
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtTest import QTest
+
 from antiphon.core.chat import StopReason
+from antiphon.ui.chat.editor import LONGEST_PASTE
 from tests.ui.chat.driving import (
     ask,
     on_message,
+    open_saved,
     overtype,
+    paste,
     sample,
     saved,
     settle,
@@ -120,8 +126,8 @@ def test_a_fork_opens_in_a_tab_and_shares_the_history_in_the_pool(ready):
     assert len(saved(ready, source.chat).messages) == len(saved(ready, fork.chat).messages) == 4
 
 
-def test_forking_mid_reply_gives_a_copy_at_rest(ready):
-    source = start_endless(ready)
+def test_forking_mid_reply_gives_a_copy_at_rest(ready, gate):
+    source = start_endless(ready, gate)
     ready.press("Ctrl+Shift+B")
     assert ready.tab.chat.branch[-1].reply.stop_reason is StopReason.CANCELLED
     assert source.busy and not ready.tab.busy
@@ -141,3 +147,37 @@ def test_find_looks_in_the_focused_chat(ready):
     ready.type("zebra")
     assert ready.tab.view.transcript.find_bar.isAncestorOf(ready.window.focusWidget())
     assert ready.tab.chat.draft.text == ""
+
+
+def test_an_open_edit_is_on_disk_in_case_of_a_crash_until_it_is_cancelled(app):
+    chat = open_saved(app, "Name a colour.", "Red.").chat
+
+    def wait_for_draft(text):
+        app.wait(lambda: not chat._save_timer.isActive())
+        assert saved(app, chat).chat.draft == text
+
+    app.type("half")
+    app.press("Ctrl+E")
+    app.type(" Or two.")
+    wait_for_draft("half\n\nName a colour. Or two.")
+    app.press("Esc")
+    wait_for_draft("half")
+
+
+def test_a_long_paste_into_a_reply_stays_text(app):
+    chat = open_saved(app, "Name a colour.", "Red.").chat
+    on_message(app, 0, "E")
+    data = QMimeData()
+    data.setText(" red" * LONGEST_PASTE)
+    paste(app, data)
+    app.press("Return")
+    assert chat.branch[-1].text == "Red." + " red" * LONGEST_PASTE
+
+
+def test_typing_after_a_click_among_the_messages_goes_to_the_composer(app):
+    tab = open_saved(app, "Name a colour.", "Red.")
+    QTest.mouseClick(tab.view.transcript.browser.viewport(), Qt.MouseButton.LeftButton)
+    assert tab.view.transcript.hasFocus()
+    for key in "E", "x":
+        app.type(key)
+    assert tab.chat.draft.text == "Ex" and tab.composer.editor.hasFocus()

@@ -3,11 +3,24 @@ from PIL import Image
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QColor, QImage
 
+from antiphon.core.chat import Attachment
 from antiphon.core.errors import AntiphonError, Fix
 from antiphon.core.model import LoadOptions
+from antiphon.core.picture_files import read_picture
 from antiphon.ui.chat.picture_preview import PicturePreview
+from antiphon.ui.chat.preview import TextPreview
 from tests.support import tiny_projectors
-from tests.ui.chat.driving import ask, attach, drop, paste, sample, send, settle
+from tests.ui.chat.driving import (
+    ask,
+    attach,
+    drop,
+    on_message,
+    open_saved,
+    paste,
+    sample,
+    send,
+    settle,
+)
 
 PINK = "#ff00c8"
 
@@ -84,3 +97,26 @@ def test_a_bad_projector_is_named_and_the_model_loads_without_it(app, tiny_visio
     assert not app.run(
         app.models.load(model, LoadOptions(projector=projector, pictures=False))
     ).projector
+
+
+def test_an_unseen_picture_spoils_no_count_and_takes_its_warning_with_it(ready, photo, report):
+    composer = ready.tab.composer
+    drop(ready.tab, photo, report)
+    ready.wait(
+        lambda: any("tokens" in chip.detail.text() for chip in composer.chips.chips.values())
+    )
+    assert composer.notice.isVisible()
+    ready.click(composer.chips.chips[composer.draft.attachments[0]].remove_button)
+    assert not composer.notice.isVisible()
+
+
+@pytest.mark.parametrize("kind", [PicturePreview, TextPreview])
+def test_what_was_sent_opens_again(app, photo, kind):
+    picture = read_picture(photo.read_bytes(), "") if kind is PicturePreview else None
+    open_saved(app, "What?", attachments=(Attachment("sent", "" if picture else "words", picture),))
+    on_message(app, 0, "O")
+    preview = app.dialog(kind)
+    app.wait(
+        lambda: pink_area(preview) >= 120 * 80 if picture else preview.text.toPlainText() == "words"
+    )
+    preview.accept()

@@ -64,13 +64,15 @@ def test_a_hundred_questions_read_the_document_once(ready, questions):
     assert sum(each.reused_tokens < 100 for each in stats) <= 1
 
 
-def test_stopped_answers_can_all_be_continued(ready, questions):
+def test_stopped_answers_can_all_be_continued(ready, gate, questions):
+    gate.hold()
     sample(questions.chat, **ENDLESS)
     ask_all(ready, ["One?", "Two?"])
     ready.wait(lambda: [a.text != "" for a in questions.board.list.answers] == [True, True])
     ready.press("Esc")
     settle(ready)
     ready.wait(lambda: [a.remark for a in questions.board.list.answers] == ["Stopped"] * 2)
+    gate.release()
     for chat in questions.group.answers:
         sample(chat)
     ready.press("Ctrl+Shift+R")

@@ -61,6 +61,7 @@ def test_a_message_that_cannot_be_saved_stays_in_the_composer(ready, monkeypatch
     assert settle(ready) == ()
     assert ready.tab.composer.editor.toPlainText() == "Hello"
     assert ready.tab.view.notice.text() == "The disk is full."
+    assert not ready.tab.chat.can_undo_delete
 
 
 def test_shift_enter_breaks_the_line_and_enter_waits_for_the_input_method(ready):
@@ -78,8 +79,8 @@ def test_shift_enter_breaks_the_line_and_enter_waits_for_the_input_method(ready)
     assert settle(ready)[0].text == "one\n你好"
 
 
-def test_stop_keeps_the_text_and_continue_lengthens_it(ready):
-    chat = start_endless(ready)
+def test_stop_keeps_the_text_and_continue_lengthens_it(ready, gate):
+    chat = start_endless(ready, gate)
     ready.wait(lambda: "la" in saved(ready, chat).branch()[-1].text)
     ready.type("next")
     ready.press("Return")
@@ -88,6 +89,7 @@ def test_stop_keeps_the_text_and_continue_lengthens_it(ready):
     assert stopped.reply.stop_reason is StopReason.CANCELLED
     assert chat.draft.text == "next"
 
+    gate.release()
     sample(chat, max_tokens=3)
     ready.press("Ctrl+Shift+R")
     _, longer = settle(ready)
@@ -97,12 +99,14 @@ def test_stop_keeps_the_text_and_continue_lengthens_it(ready):
     assert saved(ready, chat).branch()[-1] == longer
 
 
-def test_a_timed_out_reply_can_be_continued(ready):
+def test_a_timed_out_reply_can_be_continued(ready, gate):
+    gate.hold()
     ready.preferences.update(run_timeout_s=0.3)
     sample(ready.tab.chat, **ENDLESS)
     timed_out = ask(ready, "Sing")
     assert timed_out.reply.stop_reason is StopReason.TIMED_OUT
 
+    gate.release()
     ready.preferences.update(run_timeout_s=None)
     sample(ready.tab.chat)
     ready.press("Ctrl+Shift+R")
@@ -110,8 +114,8 @@ def test_a_timed_out_reply_can_be_continued(ready):
 
 
 @pytest.mark.parametrize("ending", ["close", "unload", "quit"])
-def test_the_text_so_far_outlives(ready, model_q8, ending):
-    chat = start_endless(ready)
+def test_the_text_so_far_outlives(ready, gate, model_q8, ending):
+    chat = start_endless(ready, gate)
     seen = chat.branch[-1].text
     if ending == "close":
         ready.press("Ctrl+W")
@@ -125,7 +129,8 @@ def test_the_text_so_far_outlives(ready, model_q8, ending):
     assert reply.reply.stop_reason is StopReason.CANCELLED
 
 
-def test_sending_loads_the_model_and_stop_calls_the_load_off(ready, model_q8):
+def test_sending_loads_the_model_and_stop_calls_the_load_off(ready, loads, model_q8):
+    loads.clear()
     tab = ready.tab
     ready.run(ready.models.unload(model_q8))
     send(ready, "Hello")
@@ -137,6 +142,7 @@ def test_sending_loads_the_model_and_stop_calls_the_load_off(ready, model_q8):
 
     ready.press("Return")
     ready.type("typed meanwhile")
+    loads.set()
     question, answer = settle(ready)
     assert (question.text, answer.role) == ("Hello", Role.ASSISTANT)
     assert tab.composer.editor.toPlainText() == "typed meanwhile"
@@ -169,7 +175,7 @@ def test_a_chat_whose_model_is_gone_leads_to_its_own_choice(ready, tmp_path):
     assert tab.frame.panel.model_box.hasFocus()
 
 
-def test_too_long_a_message_stays_and_one_click_makes_room(app, model_q8):
+def test_too_long_a_message_stays_and_one_click_makes_room(app, loads, model_q8):
     app.load(model_q8, LoadOptions(pool_cells=256))
     tab, text = app.tab, "word " * 300
     sample(tab.chat, max_tokens=1)
@@ -177,9 +183,11 @@ def test_too_long_a_message_stays_and_one_click_makes_room(app, model_q8):
     app.press("Return")
     assert (settle(app), tab.chat.draft.text) == ((), text)
 
+    loads.clear()
     app.click(tab.view.notice.button)
-    app.wait(lambda: app.models.loading)
+    app.wait(lambda: app.models.loading and not app.models.loaded)
     app.click(tab.composer.send_button)
+    loads.set()
     assert settle(app)[0].text == text
 
 
@@ -203,8 +211,8 @@ def test_send_to_all_reaches_the_visible_tabs_only(ready):
     assert len({tab.color_index for tab in (hidden, left, right)}) == 3
 
 
-def test_send_to_all_names_a_busy_tab_and_sends_nothing(ready):
-    start_endless(ready)
+def test_send_to_all_names_a_busy_tab_and_sends_nothing(ready, gate):
+    start_endless(ready, gate)
     ready.press("Ctrl+\\")
     ready.type("Hello")
     ready.press("Ctrl+Shift+Return")

@@ -88,6 +88,7 @@ def test_the_thinking_switch_is_there_when_the_template_has_one(ready, model_q8)
     ready.load(model_q8, LoadOptions(chat_template=template))
     for caption, thinks in (("Thinking: on", True), ("Thinking: off", False)):
         choose(ready, panel.thinking_box, caption)
+        assert ready.tab.composer.caption.text() == caption.replace(":", "")
         ready.press("Ctrl+L")
         assert ask(ready, "Hello").reply.starts_in_reasoning == thinks
 

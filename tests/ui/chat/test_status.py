@@ -15,9 +15,9 @@ def sequence_of(app, chat):
     return lambda: seen[-1] if seen else None
 
 
-def test_a_tab_says_why_it_waits_and_can_be_stopped_there(app, model_q8):
+def test_a_tab_says_why_it_waits_and_can_be_stopped_there(app, gate, model_q8):
     app.load(model_q8, LoadOptions(sequences=1))
-    singing = start_endless(app)
+    singing = start_endless(app, gate)
     app.press("Ctrl+N")
     send(app, "Hello")
     status = app.tab.view.status
@@ -29,12 +29,13 @@ def test_a_tab_says_why_it_waits_and_can_be_stopped_there(app, model_q8):
     assert singing.busy
 
 
-def test_prefill_shows_its_progress_and_the_time_left(ready):
-    tab, said = ready.tab, []
-    tab.view.status.bar.valueChanged.connect(lambda: said.append(tab.view.status.label.text()))
-    tab.send_text(" ".join(f"n{number}" for number in range(190)))
-    settle(ready)
-    assert any(re.fullmatch(r"Reading \d+ of \d+ tokens · \d+\ss\sleft", words) for words in said)
+def test_prefill_shows_its_progress_and_the_time_left(ready, gate):
+    gate.hold_prompts(200)
+    status = ready.tab.view.status
+    ready.tab.send_text(" ".join(f"n{number}" for number in range(100)))
+    words = r"Reading 200 of (\d+) tokens · \d+\s(s|min)\sleft"
+    said = ready.wait(lambda: status.isVisible() and re.fullmatch(words, status.label.text()))
+    assert status.bar.value() == round(200 / int(said[1]) * status.bar.maximum())
 
 
 def test_the_meter_counts_the_draft_as_it_will_be_sent(ready):
@@ -75,9 +76,11 @@ def test_turns_that_no_longer_fit_are_marked(app, model_q8):
     app.wait(lambda: "no longer sees" in app.tab.view.transcript.shown_text())
 
 
-def test_a_reply_that_is_paused_for_room_says_so(app, model_q8):
+def test_a_reply_that_is_paused_for_room_says_so(app, gate, model_q8):
     app.load(model_q8, LoadOptions(pool_cells=256))
-    start_endless(app)
+    start_endless(app, gate)
     app.press("Ctrl+N")
-    start_endless(app)
+    start_endless(app, gate)
+    # Either fits in the pool at this length, but not both.
+    gate.hold(150)
     app.wait(lambda: app.tab.view.status.label.text().startswith("Paused"))

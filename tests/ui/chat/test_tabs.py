@@ -86,7 +86,7 @@ def test_a_small_pane_shows_all_of_its_composer(app, qtbot, report, kind):
 
     send = tab.composer.send_button
     assert tab.size().toTuple() == (260, 300)
-    assert send.visibleRegion().boundingRect().size() == send.sizeHint()
+    app.wait(lambda: send.visibleRegion().boundingRect().size() == send.sizeHint())
     assert tab.composer.height() <= 170
 
 
@@ -128,7 +128,8 @@ def test_in_a_narrow_tab_the_settings_take_the_place_of_the_chat(app):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_closing_while_the_model_loads_keeps_the_draft(app, model_q8, kind):
+def test_closing_while_the_model_loads_keeps_the_draft(app, loads, model_q8, kind):
+    loads.clear()
     app.preferences.make_current(model_q8)
     key = open_tab(app, kind).key
     app.type("Hello")

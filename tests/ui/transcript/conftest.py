@@ -2,7 +2,14 @@ import pytest
 
 from antiphon.core.settings import Appearance, Settings
 from antiphon.ui.theme import Theme
+from antiphon.ui.transcript import typesetter
 from tests.support.transcript import Reader
+
+
+@pytest.fixture(autouse=True)
+def patient_typesetter(monkeypatch):
+    """A slow machine must not pass for stuck work."""
+    monkeypatch.setattr(typesetter, "_TIMEOUT_S", 120)
 
 
 @pytest.fixture

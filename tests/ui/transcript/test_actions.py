@@ -1,8 +1,11 @@
 import pytest
+from PIL import Image
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QDesktopServices, QHelpEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
+from antiphon.core.chat import Attachment, ReplyStats
+from antiphon.core.picture_files import read_picture
 from antiphon.ui.transcript import view as view_module
 from antiphon.ui.transcript.actions import Action
 from antiphon.ui.transcript.entry import BranchEntry
@@ -39,7 +42,7 @@ def tooltip_at(reader, point):
 @pytest.mark.parametrize(("action", "caption", "key", "request_"), ROUTES)
 def test_by_button_menu_and_key(reader, requests, action, caption, key, request_):
     reader.show(question("Hi"), BranchEntry(answer("Hello"), 2, 3))
-    assert tooltip_at(reader, reader.button(action)).startswith(caption)
+    assert caption in tooltip_at(reader, reader.button(action))
     reader.click(reader.button(action))
     reader.right_click(reader.point_of("Hello"))
     reader.choose(caption)
@@ -140,3 +143,27 @@ def test_the_empty_state_shows_until_there_is_a_message(reader):
     assert labels() == ["Ask", "Type below"]
     reader.show(question("Hi"))
     assert labels() == []
+
+
+def test_attachments_are_named_and_open_by_click_and_menu(reader, tmp_path):
+    Image.new("RGB", (120, 80)).save(tmp_path / "sun.png")
+    sun = Attachment("sun.png", "", read_picture((tmp_path / "sun.png").read_bytes(), ""))
+    notes, asked = Attachment("notes.txt", "words"), []
+    reader.view.attachment_requested.connect(asked.append)
+    reader.show(question("What?", attachments=(notes, sun)))
+    assert reader.text() == "notes.txt\nsun.png\nWhat?"
+    in_picture = reader.point_of("sun.png") - QPoint(0, 60)
+    assert "Open sun.png" in tooltip_at(reader, in_picture)
+    reader.click(in_picture)
+    reader.click(reader.point_of("notes.txt"))
+    reader.right_click(reader.point_of("What"))
+    reader.choose("Open sun.png")
+    assert asked == [sun, notes, sun]
+
+
+def test_a_narrow_pane_keeps_the_lesser_figures_in_a_tooltip(reader):
+    reader.view.resize(260, 420)
+    reader.show(answer("Hi", model_name="Tiny", stats=ReplyStats(120, 100, 31, 0.25, 41.26)))
+    assert reader.text() == "Hi\n31 tokens · 41.3 tok/s · Finished"
+    tip = tooltip_at(reader, reader.point_of("41.3"))
+    assert "Tiny" in tip and "100 of 120 from cache" in tip

@@ -116,12 +116,12 @@ def test_reasoning_is_folded_until_clicked(reader):
 
 
 def test_a_reply_ends_with_its_figures(reader):
-    stats = ReplyStats(120, 100, 31, first_token_s=0.25, tokens_per_s=41.26)
+    stats = ReplyStats(1200, 1000, 31, first_token_s=0.25, tokens_per_s=41.26)
     reader.show(
         answer("Hi", model_name="<b>m</b>", stats=stats, stop_reason=StopReason.TOKEN_LIMIT)
     )
     assert reader.text() == (
-        "Hi\n<b>m</b> · 31 tokens · 41.3 tok/s · 0.25 s to first token · 100 of 120 from cache"
+        "Hi\n<b>m</b> · 31 tokens · 41.3 tok/s · 0.25 s to first token · 1,000 of 1,200 from cache"
         " · Reached the token limit"
     )
 

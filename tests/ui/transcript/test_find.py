@@ -10,7 +10,7 @@ def find(reader, text):
 
 def wait_for(reader, count, text):
     bar = reader.view.find_bar
-    reader.qtbot.waitUntil(lambda: bar.count.text() == count and reader.sees(text), timeout=20_000)
+    reader.wait(lambda: bar.count.text() == count and reader.sees(text))
 
 
 def step(reader, modifier=Qt.KeyboardModifier.NoModifier):
@@ -29,7 +29,7 @@ def test_steps_through_messages_that_are_not_drawn(reader):
     reader.show(*chat)
     find(reader, "red fox")
     wait_for(reader, "3 / 3", "third")
-    reader.qtbot.waitUntil(lambda: lit(reader) == ["red fox"])
+    reader.wait(lambda: lit(reader) == ["red fox"])
     step(reader, Qt.KeyboardModifier.ShiftModifier)
     wait_for(reader, "2 / 3", "second")
     step(reader)
@@ -52,7 +52,7 @@ def test_counts_a_stream_and_closes_on_escape(reader, qtbot):
     wait_for(reader, "0 / 0", "你好")
     reader.update(streaming("你好世界，世界"))
     wait_for(reader, "2 / 2", "你好")
-    qtbot.waitUntil(lambda: lit(reader) == ["世界", "世界"])
+    reader.wait(lambda: lit(reader) == ["世界", "世界"])
     qtbot.keyClick(reader.view.find_bar.field, Qt.Key.Key_Escape)
     assert not reader.view.find_bar.isVisible()
     assert lit(reader) == []

@@ -32,6 +32,7 @@ def test_the_stream_is_followed_only_from_the_bottom(reader, qtbot):
 
     assert reader.view.end_button.isVisible()
     qtbot.mouseClick(reader.view.end_button, Qt.MouseButton.LeftButton)
+    reader.settle()
     assert reader.sees("Paragraph 80.")
 
 
@@ -61,7 +62,7 @@ def test_a_selection_is_copied_with_markers_and_tex_and_without_captions(reader)
 
 def test_the_keyboard_selects_from_where_the_reader_is(reader):
     reader.show(*long_chat(100))
-    reader.view.jump_to("40")
+    reader.jump_to("40")
     reader.press(Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier)
     marked = reader.browser.cues.marked
     reader.press(Qt.Key.Key_End, Qt.KeyboardModifier.ShiftModifier)
@@ -106,15 +107,17 @@ def test_the_keyboard_reaches_both_true_ends(reader):
     assert reader.sees("Message 499.")
 
 
-def test_a_jump_highlights_briefly_and_outlasts_zoom_and_resizing(reader, theme, qtbot):
+def test_a_jump_highlights_briefly_and_outlasts_zoom_and_resizing(reader, theme):
     def background():
         return reader.browser.viewport().grab().toImage().pixel(400, reader.point_of("701").y())
 
     reader.show(*long_chat(2000))
-    reader.view.jump_to("701")
+    reader.browser._brief.setInterval(10**9)
+    reader.jump_to("701")
     assert reader.sees("Message 701.")
     lit = background()
-    qtbot.waitUntil(lambda: background() != lit)
+    reader.browser._brief.start(0)
+    reader.wait(lambda: background() != lit)
     theme.apply(Settings(text_zoom=1.5))
     reader.view.resize(300, 420)
     reader.settle()
@@ -123,10 +126,11 @@ def test_a_jump_highlights_briefly_and_outlasts_zoom_and_resizing(reader, theme,
 
 def test_a_reply_streams_on_while_it_is_paged_out(reader):
     reader.show(*long_chat(301), streaming("one"))
-    reader.view.jump_to("5")
+    reader.jump_to("5")
     reader.update(answer("one two"))
     assert reader.sees("Message 5.")
     reader.view.scroll_to_end()
+    reader.settle()
     assert reader.sees("one two")
 
 
@@ -136,3 +140,50 @@ def test_stepping_to_a_longer_version_stays_at_the_message(reader):
     reader.view.version_requested.connect(lambda *_: reader.show(*other))
     reader.click(reader.button(Action.NEXT_VERSION))
     assert reader.sees("Second")
+
+
+def test_a_selection_made_before_the_reply_fills_the_view_stays_in_sight(reader):
+    reader.show(streaming(paragraphs(3)))
+    reader.drag("Paragraph 0", "Paragraph 1")
+    reader.settle()
+    reader.update(streaming(paragraphs(60)))
+    assert reader.sees("Paragraph 0.")
+
+
+def step_between_versions(reader):
+    def show(_message_id, step):
+        number = reader.browser.page.entries[-1].version + step
+        text = f"Version {number}.\n\n{paragraphs(30 * number)}"
+        reader.view.show_branch([BranchEntry(answer(text, id=str(number)), number, 3)])
+
+    reader.view.version_requested.connect(show)
+    reader.show(BranchEntry(answer(paragraphs(30), id="1"), 1, 3))
+
+
+def test_the_version_arrows_stay_under_the_pointer(reader):
+    step_between_versions(reader)
+    arrow = reader.button(Action.NEXT_VERSION)
+    reader.click(arrow)
+    reader.click(arrow)
+    assert reader.text().startswith("Version 3.")
+
+
+def test_a_version_reached_by_key_is_shown_from_its_start(reader):
+    step_between_versions(reader)
+    reader.press(Qt.Key.Key_Right, Qt.KeyboardModifier.AltModifier)
+    assert reader.sees("Version 2.")
+
+
+def test_a_huge_reply_is_wrapped_once_when_a_drag_comes_to_rest(reader):
+    reader.show(answer(("word " * 100 + "\n\n") * 80 + "END"))
+    document = reader.browser.document()
+    before = document.textWidth()
+    reader.browser._drag.setInterval(10**9)
+    for width in (600, 500, 400):
+        reader.view.resize(width, 420)
+        reader.wait(lambda width=width: reader.browser.width() == width)
+    assert document.textWidth() == before
+    reader.browser._drag.start(0)
+    reader.settle()
+    assert document.textWidth() == reader.browser.viewport().width()
+    assert reader.sees("END")

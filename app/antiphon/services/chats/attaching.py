@@ -44,6 +44,7 @@ class Attaching(QObject):
     attached = Signal(object)
     # (Problem)
     failed = Signal(object)
+    removed = Signal()
 
     def __init__(self, draft: Draft, workers: Workers) -> None:
         super().__init__()
@@ -78,6 +79,7 @@ class Attaching(QObject):
 
     def remove(self, attachment: Attachment) -> None:
         self.draft.set_attachments(tuple(a for a in self.draft.attachments if a != attachment))
+        self.removed.emit()
 
     def excerpt_of(self, attachment: Attachment) -> Excerpt:
         """A draft from an earlier run has its text but no longer its pages."""

@@ -6,7 +6,7 @@ from antiphon.core.chat import ChatGroup
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.chats.open_group import OpenGroup
-from antiphon.services.chats.turns import regenerating
+from antiphon.services.chats.turns import continuing, regenerating
 
 PANES_RANGE = (2, 8)
 
@@ -25,6 +25,9 @@ class Comparison(OpenGroup):
     def regenerate(self) -> None:
         turns = [regenerating(chat, chat.branch[-1].id) for chat in self.members]
         self._chats.replies.start([turn for turn in turns if turn])
+
+    def go_on(self) -> None:
+        self._chats.replies.start([continuing(chat) for chat in self.members])
 
     def add_pane(self) -> OpenChat:
         """Starts as a copy of the last pane, so that one setting can be varied."""

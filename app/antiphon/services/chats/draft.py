@@ -31,10 +31,14 @@ class Draft(QObject):
             self.attachments = attachments
             self.attachments_changed.emit()
 
+    def joined_with(self, other: "Draft") -> tuple[str, tuple[Attachment, ...]]:
+        text = "\n\n".join(filter(None, (self.text, other.text)))
+        return text, tuple(dict.fromkeys(self.attachments + other.attachments))
+
     def take_over(self, other: "Draft") -> None:
-        """What is already here stays, and comes first."""
-        self.set_text("\n\n".join(filter(None, (self.text, other.text))))
-        self.set_attachments(tuple(dict.fromkeys(self.attachments + other.attachments)))
+        text, attachments = self.joined_with(other)
+        self.set_text(text)
+        self.set_attachments(attachments)
         other.take(other.text, other.attachments)
 
     def take(self, text: str, attachments: tuple[Attachment, ...] = ()) -> None:

@@ -106,6 +106,7 @@ class Gauge(QObject):
             attachment: known.get(attachment)
             or await self._inference.count_attachment(model.path, attachment)
             for attachment in self._draft.attachments
+            if model.projector or not attachment.picture
         }
         use = await self._inference.measure(model.path, self.chat.upcoming(self._draft.text))
         return Fill(_counter(model), use.limit, use.tokens, counts, use.dropped_messages)

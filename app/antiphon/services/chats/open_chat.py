@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from antiphon.core.chat import Attachment, ChatRecord, ChatSettings, Message, Role, new_id
 from antiphon.core.report import RequestUpdate
 from antiphon.core.request import Conversation
+from antiphon.core.titles import title_for
 from antiphon.services.archive import Archive
 from antiphon.services.chats.draft import Draft
-from antiphon.services.chats.titles import title_for
 from antiphon.services.chats.tree import MessageTree
 from antiphon.storage.chat_rows import ChatChanges
 
@@ -57,8 +57,8 @@ class OpenChat(QObject):
         self._unsaved_reply: Message | None = None
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self.save)
-        self.draft.text_changed.connect(self._note_draft_text)
-        self.draft.attachments_changed.connect(self._note_draft_attachments)
+        self._noted_attachments = saved.draft_attachments
+        self.draft.changed.connect(self._note_draft)
 
     @property
     def branch(self) -> tuple[Message, ...]:
@@ -143,10 +143,11 @@ class OpenChat(QObject):
         self._archive.save_message(version)
         self.add(version)
 
-    def delete(self, message_id: str) -> int:
+    def delete(self, message_id: str, can_undo: bool = True) -> int:
         """What follows from a message goes with it. Gives the number of messages."""
         removed = self.tree.remove(message_id)
-        self._deleted.append(removed)
+        if can_undo:
+            self._deleted.append(removed)
         self._archive.delete_messages(self.id, [message.id for message in removed])
         self.show(self.tree.leaf_id)
         return len(removed)
@@ -158,8 +159,12 @@ class OpenChat(QObject):
             self.tree.put(message)
         self.show(removed[0].id)
 
+    def set_unsent_edit(self, edit: Draft | None) -> None:
+        self.unsent_edit = edit
+        self._note_draft()
+
     def keep_unsent_edit(self) -> None:
-        """Its editor is going, so it joins the draft, which is saved."""
+        """Its editor is going, so it joins the draft."""
         edit, self.unsent_edit = self.unsent_edit, None
         if edit:
             self.draft.take_over(edit)
@@ -173,11 +178,14 @@ class OpenChat(QObject):
             self._archive.update_chat(self.id, **self._unsaved)
         self._unsaved, self._unsaved_reply = {}, None
 
-    def _note_draft_text(self) -> None:
-        self._save_soon({"draft": self.draft.text})
-
-    def _note_draft_attachments(self) -> None:
-        self._save_soon({"draft_attachments": self.draft.attachments})
+    def _note_draft(self) -> None:
+        """An unsent edit is saved as part of the draft, which is where a crash leaves it."""
+        text, attachments = self.draft.joined_with(self.unsent_edit or Draft())
+        self._save_soon({"draft": text})
+        # Saving them means hashing them, which is too much for every key.
+        if attachments != self._noted_attachments:
+            self._noted_attachments = attachments
+            self._save_soon({"draft_attachments": attachments})
 
     def _save_soon(self, changes: ChatChanges) -> None:
         self._unsaved.update(changes)

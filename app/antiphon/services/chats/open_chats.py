@@ -142,7 +142,6 @@ class OpenChats(QObject):
 
     def _put_away(self, chat: OpenChat) -> None:
         self.replies.abandon(chat)
-        chat.keep_unsent_edit()
         chat.save()
 
     def _follow_rename(self, chat_id: str, title: str) -> None:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from antiphon.core.chat import ChatGroup
+from antiphon.core.titles import shortened
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
-from antiphon.services.chats.titles import shortened
 
 
 class OpenGroup(QObject):

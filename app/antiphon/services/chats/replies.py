@@ -141,7 +141,7 @@ class Replies(QObject):
 
     def _take_back(self, reply: RunningReply, problem: Problem) -> None:
         self._let_go(reply)
-        reply.chat.delete(reply.new_messages[0].id)
+        reply.chat.delete(reply.new_messages[0].id, can_undo=False)
         reply.chat.set_activity(None)
         reply.chat.refused.emit(problem)
 

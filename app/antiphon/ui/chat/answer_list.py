@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from antiphon.markup.plain import plain_text
-from antiphon.ui.chat.controls import zoomed_font
+from antiphon.ui.controls import zoomed_font
 from antiphon.ui.rows import Index
 from antiphon.ui.theme import Theme
 

@@ -10,9 +10,9 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.questions import Questions
 from antiphon.ui.chat.activity_words import status_of
 from antiphon.ui.chat.answer_list import Answer, AnswerList
-from antiphon.ui.chat.controls import column, row
 from antiphon.ui.chat.footer import Footer
 from antiphon.ui.chat.status_line import StatusLine
+from antiphon.ui.controls import column, row
 from antiphon.ui.notice import problem_text
 from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import Theme, set_role

@@ -12,6 +12,7 @@ from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.chat_view import ChatView
 from antiphon.ui.chat.command import Command, Offer
 from antiphon.ui.chat.composer import Composer
+from antiphon.ui.chat.differences import thinking_words
 from antiphon.ui.chat.tab import Tab
 from antiphon.ui.chat.tab_frame import TabFrame
 from antiphon.ui.theme import Theme
@@ -71,6 +72,7 @@ class ChatPane(Tab):
         words = (
             short_name(model) if model and model != self._chats.models.current else "",
             settings.preset_name or (self.tr("System prompt") if settings.system_prompt else ""),
+            thinking_words(settings.thinking),
             self.tr("Kept warm") if self.chat.keep_warm else "",
         )
         return " · ".join(filter(None, words))

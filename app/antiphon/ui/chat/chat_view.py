@@ -11,10 +11,13 @@ from antiphon.core.errors import Problem
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.chats.turns import Turn, continuing, regenerating
-from antiphon.ui.chat.controls import column
 from antiphon.ui.chat.footer import Footer
 from antiphon.ui.chat.message_editor import MessageEditor
+from antiphon.ui.chat.picture_preview import PicturePreview
+from antiphon.ui.chat.preview import TextPreview
 from antiphon.ui.chat.status_line import StatusLine
+from antiphon.ui.controls import column
+from antiphon.ui.dialogs import present
 from antiphon.ui.notice import Notice
 from antiphon.ui.theme import Theme, set_role
 from antiphon.ui.transcript.entry import BranchEntry
@@ -61,6 +64,7 @@ class ChatView(QWidget):
         self.transcript.delete_requested.connect(self.delete)
         self.transcript.fork_requested.connect(self.fork)
         self.transcript.version_requested.connect(chat.step_version)
+        self.transcript.attachment_requested.connect(self._open_attachment)
         self.notice.fix_requested.connect(lambda problem: self.fix_requested.emit(problem, chat))
         chat.changed.connect(self._follow_state)
         chat.branch_changed.connect(self._show_branch)
@@ -129,6 +133,12 @@ class ChatView(QWidget):
         if self.is_free:
             self._chats.replies.start([turn])
 
+    def _open_attachment(self, attachment: Attachment) -> None:
+        if picture := attachment.picture:
+            present(PicturePreview(attachment.name, picture, self._chats.workers, self))
+        else:
+            present(TextPreview(attachment, self))
+
     def _discard_edit(self, message_id: str) -> None:
         edit = self.chat.unsent_edit
         self._end_edit()
@@ -144,7 +154,8 @@ class ChatView(QWidget):
 
     def _end_edit(self) -> None:
         if editor := self.message_editor:
-            self.message_editor = self.chat.unsent_edit = None
+            self.message_editor = None
+            self.chat.set_unsent_edit(None)
             self._follow_state()
             self.editing_changed.emit()
             editor.release()

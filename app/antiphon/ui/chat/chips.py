@@ -13,10 +13,10 @@ from antiphon.core.picture import Picture
 from antiphon.services.chats.attaching import Attaching
 from antiphon.services.chats.gauge import Gauge
 from antiphon.ui.chat.attachment_words import size_words
-from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.picture_preview import PicturePreview, picture_icon
 from antiphon.ui.chat.preview import Preview
 from antiphon.ui.chat.tiles import Tiles
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.dialogs import present
 from antiphon.ui.plain_text import ElidedLabel, plain_tooltip
 from antiphon.ui.theme import Theme, set_role

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.chat_view import ChatView
-from antiphon.ui.chat.controls import column, icon_button, row
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.plain_text import ElidedLabel, plain_label, plain_tooltip
 from antiphon.ui.theme import Theme, set_role
 

@@ -11,11 +11,11 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.ui.chat.command import Command, Offer
 from antiphon.ui.chat.compare_column import CompareColumn
 from antiphon.ui.chat.composer import Composer
-from antiphon.ui.chat.controls import icon_button
 from antiphon.ui.chat.differences import differences
 from antiphon.ui.chat.group_tab import GroupTab
 from antiphon.ui.chat.tab_frame import TabFrame
 from antiphon.ui.chat.tiles import Tiles
+from antiphon.ui.controls import icon_button
 
 
 class ComparePane(GroupTab[Comparison]):
@@ -124,13 +124,16 @@ class ComparePane(GroupTab[Comparison]):
     def _own_offer(self) -> Offer:
         offer: dict[Command, Callable[[], object]] = {
             Command.GO_TO_MESSAGES: self._go_to_next_pane,
-            Command.SETTINGS: lambda: self._toggle_settings(self._focused() or self.columns[0]),
-            Command.FIND: lambda: (self._focused() or self.columns[0]).view.transcript.open_find(),
+            Command.SETTINGS: lambda: self._toggle_settings(self._aimed_at()),
+            Command.FIND: lambda: self._aimed_at().view.transcript.open_find(),
+            Command.FIND_NEXT: lambda: self._aimed_at().view.transcript.find_next(),
+            Command.FIND_PREVIOUS: lambda: self._aimed_at().view.transcript.find_previous(),
         }
         if self._can_add:
             offer[Command.ADD_PANE] = self._add
         if all(column.view.is_free and column.chat.tree.leaf_id for column in self.columns):
             offer[Command.REGENERATE] = self.group.regenerate
+            offer[Command.CONTINUE] = self.group.go_on
         return offer
 
     def _focused(self) -> CompareColumn | None:
@@ -138,6 +141,9 @@ class ComparePane(GroupTab[Comparison]):
         if panel and panel.isAncestorOf(focus):
             return next(column for column in self.columns if column.chat is panel.chat)
         return next((column for column in self.columns if column.isAncestorOf(focus)), None)
+
+    def _aimed_at(self) -> CompareColumn:
+        return self._focused() or self.columns[0]
 
     def _go_to_next_pane(self) -> None:
         focused = self._focused()

@@ -15,8 +15,8 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.attachment_words import blank_page_words
 from antiphon.ui.chat.chips import Chips
-from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.editor import Editor
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.dialogs import present
 from antiphon.ui.notice import Notice, problem_text
 from antiphon.ui.plain_text import ElidedLabel
@@ -58,6 +58,7 @@ class Composer(QWidget):
         self.attaching.attached.connect(self._name_blank_pages)
         self.attaching.attached.connect(self._warn_of_no_vision)
         self.attaching.failed.connect(self._show_failure)
+        self.attaching.removed.connect(self._clear_remarks)
         draft.changed.connect(self._refresh)
         self._refresh()
 
@@ -98,6 +99,8 @@ class Composer(QWidget):
         self.editor.setFocus()
 
     def pick_files(self) -> None:
+        if not self.editor.takes_attachments:
+            return
         dialog = QFileDialog(self, self.tr("Attach files"))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.filesSelected.connect(lambda names: self.attach(map(Path, names)))

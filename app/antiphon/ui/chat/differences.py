@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication
 from antiphon.core.chat import ChatSettings
 from antiphon.core.model_names import short_name
 from antiphon.core.sampling import Sampling
-from antiphon.services.chats.titles import shortened
+from antiphon.core.titles import shortened
 from antiphon.ui.chat.sampling_words import sampling_words
 
 
@@ -22,6 +22,14 @@ def differences(panes: Sequence[ChatSettings], current_model: Path | None) -> li
         or _unremarkable(settings, varying)
         for settings, each in zip(panes, traits, strict=True)
     ]
+
+
+def thinking_words(thinking: bool | None) -> str:
+    return {
+        None: "",
+        True: QCoreApplication.translate("Comparison", "Thinking on"),
+        False: QCoreApplication.translate("Comparison", "Thinking off"),
+    }[thinking]
 
 
 def _words(
@@ -43,16 +51,11 @@ def _unremarkable(settings: ChatSettings, varying: Sequence[str]) -> str:
 def _traits(settings: ChatSettings, current_model: Path | None) -> dict[str, tuple[object, str]]:
     """Each setting's value, and the words for it. A default needs no words."""
     model = settings.model_path or current_model
-    thinking = {
-        None: "",
-        True: QCoreApplication.translate("Comparison", "Thinking on"),
-        False: QCoreApplication.translate("Comparison", "Thinking off"),
-    }
     prompt = settings.system_prompt
     traits: dict[str, tuple[object, str]] = {
         "model": (model, short_name(model) if model else ""),
         "preset": (settings.preset_name, settings.preset_name),
-        "thinking": (settings.thinking, thinking[settings.thinking]),
+        "thinking": (settings.thinking, thinking_words(settings.thinking)),
     }
     words = sampling_words()
     for field in fields(Sampling):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from antiphon.services.chats.draft import Draft
-from antiphon.ui.chat.controls import zoomed_font
+from antiphon.ui.controls import zoomed_font
 from antiphon.ui.theme import Theme, set_role
 
 # A longer paste becomes an attachment, which can be previewed and does not slow typing.
@@ -29,6 +29,7 @@ class Editor(QPlainTextEdit):
     def __init__(self, draft: Draft, theme: Theme) -> None:
         super().__init__(draft.text)
         self.enter_sends = True
+        self.takes_attachments = True
         self._draft = draft
         self._theme = theme
         self._composing = False
@@ -73,7 +74,9 @@ class Editor(QPlainTextEdit):
         return source.hasUrls() or source.hasImage() or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := local_files(source):
+        if not self.takes_attachments:
+            super().insertFromMimeData(source)
+        elif files := local_files(source):
             self.files_pasted.emit(files)
         elif len(source.text()) > LONGEST_PASTE:
             self.long_text_pasted.emit(source.text())

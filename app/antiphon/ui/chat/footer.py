@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from antiphon.ui.chat.controls import column
+from antiphon.ui.controls import column
 
 _MARGIN = 8
 _WIDEST = 720

@@ -11,7 +11,7 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.chats.turns import rewording
 from antiphon.ui.chat.composer import Composer
-from antiphon.ui.chat.controls import row
+from antiphon.ui.controls import row
 from antiphon.ui.plain_text import ElidedLabel
 from antiphon.ui.theme import Theme, set_role
 from antiphon.ui.transcript.entry import parts_of
@@ -41,6 +41,7 @@ class MessageEditor(Composer):
         else:
             heading.setText(self.tr("Editing the reply"))
             self.attach_button.hide()
+            self.editor.takes_attachments = False
             self.send_button.setIcon(theme.icon("check-bold", "on_accent"))
             self.send_button.setAccessibleName(self.tr("Save"))
             self.send_button.setToolTip(self.tr("Save"))
@@ -62,7 +63,7 @@ class MessageEditor(Composer):
     def _note_change(self) -> None:
         original = parts_of(self.message).answer, self.message.attachments
         is_changed = (self.draft.text, self.draft.attachments) != original
-        self._chat.unsent_edit = self.draft if is_changed else None
+        self._chat.set_unsent_edit(self.draft if is_changed else None)
 
     def _follow_chat(self) -> None:
         self.set_busy(self._chat.busy)

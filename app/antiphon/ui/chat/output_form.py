@@ -7,9 +7,9 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QWidget
 
 from antiphon.core.sampling import Sampling
-from antiphon.ui.chat.controls import column
 from antiphon.ui.chat.fields import Choice, TextField
 from antiphon.ui.chat.sampling_words import sampling_words
+from antiphon.ui.controls import column
 from antiphon.ui.plain_text import plain_label
 
 

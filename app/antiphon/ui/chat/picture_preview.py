@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QWidget
 
 from antiphon.core.picture import Picture
 from antiphon.services.workers import Workers
-from antiphon.ui.chat.controls import column, row
+from antiphon.ui.controls import column, row
 from antiphon.ui.plain_text import ElidedLabel
 from antiphon.ui.theme import set_role
 

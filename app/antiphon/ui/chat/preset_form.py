@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from antiphon.core.chat import ChatSettings
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.presets import Presets
-from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.fields import Choice
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.notice import Notice
 from antiphon.ui.theme import Theme
 

@@ -13,11 +13,11 @@ from antiphon.core.model_names import short_name
 from antiphon.core.sampling import USUAL_SAMPLING
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
-from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.fields import Choice, TextField
 from antiphon.ui.chat.output_form import OutputForm
 from antiphon.ui.chat.preset_form import PresetForm
 from antiphon.ui.chat.sampling_form import SamplingForm
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.dialogs import ask_for_path
 from antiphon.ui.plain_text import ElidedLabel, plain_label, plain_tooltip
 from antiphon.ui.theme import Theme

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from antiphon.services.chats.chat_models import ChatModels
 from antiphon.services.chats.open_chat import Activity
 from antiphon.ui.chat.activity_words import status_of
-from antiphon.ui.chat.controls import column
+from antiphon.ui.controls import column
 from antiphon.ui.plain_text import plain_label
 
 # A shorter wait is over before it could be read, and would only make the pane jump.

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from functools import cached_property, partial
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from antiphon.core.errors import Fix, Problem
@@ -12,10 +12,12 @@ from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.command import Command, Offer
 from antiphon.ui.chat.composer import Composer
-from antiphon.ui.chat.controls import column
 from antiphon.ui.chat.editor import local_files
 from antiphon.ui.chat.tab_frame import TabFrame
+from antiphon.ui.controls import column
 from antiphon.ui.theme import Theme, set_role
+
+_SHORTCUT_MODIFIERS = ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
 
 
 class Tab(QWidget):
@@ -120,6 +122,15 @@ class Tab(QWidget):
     def focusInEvent(self, _event: QFocusEvent) -> None:
         frame = self.frame
         (frame.panel if frame.panel and frame.is_covered else self._writing_in()).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Words typed after a click among the messages are meant for the composer."""
+        panel, letter = self.frame.panel, event.text().strip()
+        is_typed = letter and letter.isprintable() and not event.modifiers() & _SHORTCUT_MODIFIERS
+        if is_typed and not (panel and panel.isAncestorOf(self.focusWidget())):
+            self._go_to_composer().editor.insertPlainText(letter)
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _is_for_composer(event.mimeData()):

@@ -11,9 +11,9 @@ from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.command import SECTION_STARTS, Command, CommandAction, Offer
 from antiphon.ui.chat.composer import Composer
 from antiphon.ui.chat.context_meter import ContextMeter
-from antiphon.ui.chat.controls import column, icon_button, row
 from antiphon.ui.chat.footer import Footer
 from antiphon.ui.chat.settings_panel import SettingsPanel
+from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.theme import Theme
 
 _PANEL_WIDTH = 290

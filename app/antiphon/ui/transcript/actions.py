@@ -22,6 +22,7 @@ class Action(Enum):
     COPY_CODE = auto()
     TOGGLE_REASONING = auto()
     SHOW_MORE = auto()
+    OPEN_ATTACHMENT = auto()
     MENU = auto()
 
 
@@ -62,6 +63,9 @@ def faces() -> dict[Action, Face]:
         ),
         Action.SHOW_MORE: Face(
             QCoreApplication.translate("Transcript", "Show more"), "caret-down", "M"
+        ),
+        Action.OPEN_ATTACHMENT: Face(
+            QCoreApplication.translate("Transcript", "Open {name}"), "paperclip", "O"
         ),
         Action.MENU: Face(QCoreApplication.translate("Transcript", "More"), "dots-three-bold"),
     }

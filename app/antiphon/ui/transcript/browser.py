@@ -1,6 +1,6 @@
 """The transcript's answers to the mouse: painted buttons, hovering and links."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QCursor,
     QDesktopServices,
@@ -14,17 +14,20 @@ from PySide6.QtWidgets import QToolTip
 from antiphon.markup.parser import is_safe_link
 from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.theme import Theme
-from antiphon.ui.transcript.actions import Action, faces, message_actions
-from antiphon.ui.transcript.buttons import Button, buttons_of
+from antiphon.ui.transcript.actions import VERSION_STEPS, Action, faces, message_actions
+from antiphon.ui.transcript.buttons import WHOLE_ROW, Button, buttons_of
 from antiphon.ui.transcript.canvas import Canvas
 from antiphon.ui.transcript.cues import Cues, paint_button, paint_marks
 from antiphon.ui.transcript.decor import Boxed, paint_decor
+from antiphon.ui.transcript.footer_rows import facts_of
 from antiphon.ui.transcript.inline_code import paint_inline_code
 from antiphon.ui.transcript.pacer import Pacer
+from antiphon.ui.transcript.page import Place
 from antiphon.ui.transcript.rows import Kind
+from antiphon.ui.transcript.section import FOOTER
 
 _BRIEFLY_MS = 1400
-_WITH_BUTTONS = {Kind.ACTIONS, Kind.CODE_TITLE, Kind.FOLD, Kind.SHOW_MORE}
+_WITH_BUTTONS = {Kind.ACTIONS, Kind.CODE_TITLE, Kind.THUMBNAIL, *WHOLE_ROW}
 
 
 class Browser(Canvas):
@@ -98,6 +101,9 @@ class Browser(Canvas):
                 self.cues.ticked = held[:2]
                 self._brief.start()
                 self.viewport().update()
+            if held.action in VERSION_STEPS:
+                # So that the next click finds the arrow under the pointer again.
+                self.view.pin(Place(held.place.message, FOOTER))
             self.asked.emit(held.action, held.place)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -105,12 +111,19 @@ class Browser(Canvas):
             self.cues.pointed = self.cues.hovered = None
             self.viewport().update()
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            button = self._button_at(QPointF(event.pos()))
-            text = faces()[button.action].caption if button and button.action else ""
-            link = plain_tooltip(self.anchorAt(event.pos()))
-            QToolTip.showText(event.globalPos(), text or link, self)
+            QToolTip.showText(event.globalPos(), plain_tooltip(self._tip_at(event.pos())), self)
             return True
         return super().viewportEvent(event)
+
+    def _tip_at(self, point: QPoint) -> str:
+        if (button := self._button_at(QPointF(point))) and button.action:
+            attachment = self.page.attachment_at(button.place)
+            return faces()[button.action].caption.format(name=attachment and attachment.name)
+        for placed, box, _ in self.boxed_rows(point.y(), point.y()):
+            reply = placed.section.entry.message.reply
+            if reply and placed.row.kind is Kind.STATS and box.contains(point):
+                return "\n".join(facts_of(reply))
+        return self.anchorAt(point)
 
     def _buttons(self, boxed: Boxed) -> list[Button]:
         if boxed.placed.row.kind not in _WITH_BUTTONS:

@@ -12,8 +12,13 @@ from antiphon.ui.transcript.entry import is_streaming
 from antiphon.ui.transcript.formats import SMALL_EMS
 from antiphon.ui.transcript.page import Place, Placed
 from antiphon.ui.transcript.rows import Kind
+from antiphon.ui.transcript.thumbnails import thumbnail_area
 
-_WHOLE_ROW = {Kind.FOLD: Action.TOGGLE_REASONING, Kind.SHOW_MORE: Action.SHOW_MORE}
+WHOLE_ROW = {
+    Kind.FOLD: Action.TOGGLE_REASONING,
+    Kind.SHOW_MORE: Action.SHOW_MORE,
+    Kind.CHIP: Action.OPEN_ATTACHMENT,
+}
 _WHEN_NARROW = (Action.COPY, Action.REGENERATE)
 
 
@@ -33,8 +38,12 @@ def buttons_of(placed: Placed, box: QRectF, actions: dict[Action, bool]) -> Iter
     """`box` is the row's text, as wide as the row may be."""
     look, kind = placed.row.look, placed.row.kind
     size = look.button_size
-    if kind in _WHOLE_ROW:
-        yield Button(placed.place, _WHOLE_ROW[kind], box.adjusted(0, -4, 0, 4))
+    if kind in WHOLE_ROW:
+        yield Button(placed.place, WHOLE_ROW[kind], box.adjusted(0, -4, 0, 4))
+    elif thumbnail := placed.row.thumbnail:
+        yield Button(
+            placed.place, Action.OPEN_ATTACHMENT, thumbnail_area(placed.row, thumbnail, box)
+        )
     elif kind is Kind.CODE_TITLE:
         area = QRectF(box.right() - size - 4, box.center().y() - size / 2, size, size)
         yield Button(placed.place, Action.COPY_CODE, area)
@@ -49,7 +58,7 @@ def _action_bar(placed: Placed, box: QRectF, actions: dict[Action, bool]) -> Ite
     if Action.NEXT_VERSION in actions:
         versions = [Action.PREVIOUS_VERSION, None, Action.NEXT_VERSION]
     others = [action for action in actions if action not in VERSION_STEPS]
-    if box.width() < look.px(22):
+    if look.is_narrow(box.width()):
         others = [action for action in others if action in _WHEN_NARROW] + [Action.MENU]
     # The version arrows are always there, so they keep to the edge that the message does.
     is_users = placed.section.entry.message.role is Role.USER

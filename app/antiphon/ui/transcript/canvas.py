@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetricsF, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -19,6 +19,9 @@ from antiphon.ui.transcript.viewport import Viewport
 
 # What a click may spend so that its result is there at the next paint.
 _AT_ONCE_S = 0.02
+# Qt wraps a whole document anew for each width, so a longer one waits until the drag rests.
+_QUICK_TO_WRAP_CHARS = 30_000
+_DRAG_REST_MS = 150
 
 
 class Canvas(QTextBrowser):
@@ -42,6 +45,8 @@ class Canvas(QTextBrowser):
         self.view.moved.connect(self.redraw_soon)
         self.look = Look(theme, self.devicePixelRatioF())
         self._margin = 0
+        self._drag = QTimer(self, singleShot=True, interval=_DRAG_REST_MS)
+        self._drag.timeout.connect(self._rewrap)
         self.is_settled = True
         theme.changed.connect(self._restyle)
 
@@ -98,10 +103,14 @@ class Canvas(QTextBrowser):
         self.redraw_now()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # Told of no change in width, Qt only adjusts the scroll bar.
         with self.view.steady():
-            super().resizeEvent(event)
-            self._fit()
-        self.redraw_soon()
+            super().resizeEvent(QResizeEvent(event.size(), event.size()))
+        if self.document().characterCount() > _QUICK_TO_WRAP_CHARS:
+            self._drag.start()
+            self.redraw_soon()
+        else:
+            self._rewrap()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.DevicePixelRatioChange, QEvent.Type.LanguageChange):
@@ -109,8 +118,12 @@ class Canvas(QTextBrowser):
         return super().event(event)
 
     @property
+    def _wrapped_at(self) -> int:
+        return round(self.document().textWidth())
+
+    @property
     def _width(self) -> int:
-        return max(self.look.em * 4, self.viewport().width() - 2 * self._margin)
+        return max(self.look.em * 4, self._wrapped_at - 2 * self._margin)
 
     def _advance(self, deadline: float, opening: bool = False) -> bool:
         if not self.isVisible():
@@ -120,9 +133,16 @@ class Canvas(QTextBrowser):
         # Qt repaints the lines that changed, but a panel's edge lies outside them.
         if self.document().size().height() != height:
             self.viewport().update()
-        self.is_settled = not more
+        self.is_settled = not (more or self._drag.isActive())
         self.advanced.emit()
         return more
+
+    def _rewrap(self) -> None:
+        with self.view.steady():
+            if self._wrapped_at != self.viewport().width():
+                super().resizeEvent(QResizeEvent(self.viewport().size(), QSize()))
+            self._fit()
+        self.redraw_soon()
 
     def _restyle(self) -> None:
         self.look = Look(self._theme, self.devicePixelRatioF())
@@ -137,7 +157,7 @@ class Canvas(QTextBrowser):
             document.setDefaultFont(font)
             self.setTabStopDistance(QFontMetricsF(look.font(0.9, code=True)).averageCharWidth() * 4)
         self.verticalScrollBar().setSingleStep(look.px(1.6))
-        if (margin := look.side_margin(self.viewport().width())) != self._margin:
+        if (margin := look.side_margin(self._wrapped_at)) != self._margin:
             self._margin = margin
             form = document.rootFrame().frameFormat()
             form.setLeftMargin(margin)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from antiphon.ui.transcript.actions import VERSION_STEPS, Action, faces
+from antiphon.ui.plain_text import plain_caption
+from antiphon.ui.transcript.actions import Action, faces
 from antiphon.ui.transcript.browser import Browser
 from antiphon.ui.transcript.entry import parts_of
 from antiphon.ui.transcript.page import Place
@@ -17,6 +18,7 @@ from antiphon.ui.transcript.selection import code_near
 class Commands(QObject):
     # (Action, message ID), for what the transcript cannot do by itself.
     requested = Signal(object, str)
+    attachment_requested = Signal(object)
 
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
@@ -34,6 +36,8 @@ class Commands(QObject):
             actions[Action.TOGGLE_REASONING] = True
         if section.shows(Kind.SHOW_MORE):
             actions[Action.SHOW_MORE] = True
+        if section.entry.message.attachments:
+            actions[Action.OPEN_ATTACHMENT] = True
         return actions
 
     def run(self, action: Action, place: Place) -> None:
@@ -53,9 +57,9 @@ class Commands(QObject):
             self._browser.view.hold()
             (section.show_more if action is Action.SHOW_MORE else section.toggle_reasoning)()
             self._browser.redraw_now()
+        elif action is Action.OPEN_ATTACHMENT:
+            self.attachment_requested.emit(self._page.attachment_at(place))
         else:
-            if action in VERSION_STEPS:
-                self._browser.view.hold()
             self.requested.emit(action, message.id)
 
     def open_menu(self, place: Place, where: QPoint, link: str = "") -> None:
@@ -66,15 +70,25 @@ class Commands(QObject):
         if link:
             menu.addAction(self.tr("Copy link"), partial(QGuiApplication.clipboard().setText, link))
         menu.addSeparator()
-        message_id = self._page.entries[place.message].message.id
-        for action, enabled in self.available(place).items():
+        message = self._page.entries[place.message].message
+        actions = self.available(place)
+        actions.pop(Action.OPEN_ATTACHMENT, None)
+        for action, enabled in actions.items():
             face = faces()[action]
             item = menu.addAction(
                 self._browser.look.icon(face.icon),
                 f"{face.caption}\t{face.native_key}",
-                partial(self._run_if_still_there, action, place, message_id),
+                partial(self._run_if_still_there, action, place, message.id),
             )
             item.setEnabled(enabled)
+        menu.addSeparator()
+        face = faces()[Action.OPEN_ATTACHMENT]
+        for attachment in message.attachments:
+            menu.addAction(
+                self._browser.look.icon(face.icon),
+                plain_caption(face.caption.format(name=attachment.name)),
+                partial(self.attachment_requested.emit, attachment),
+            )
         menu.popup(where)
 
     def _run_if_still_there(self, action: Action, place: Place, message_id: str) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from antiphon.ui.transcript.actions import VERSION_STEPS, Action, faces
-from antiphon.ui.transcript.buttons import Button, version_text
+from antiphon.ui.transcript.buttons import WHOLE_ROW, Button, version_text
 from antiphon.ui.transcript.canvas import Canvas
 from antiphon.ui.transcript.decor import paint_icon, rounded
 from antiphon.ui.transcript.formats import SMALL_EMS
@@ -48,7 +48,7 @@ def paint_button(
         return
     in_focus = button.place.message in (cues.pointed, cues.marked, len(canvas.page.entries) - 1)
     lasting = action in VERSION_STEPS or action is Action.COPY_CODE
-    if action in (Action.TOGGLE_REASONING, Action.SHOW_MORE) or not (in_focus or lasting):
+    if action in WHOLE_ROW.values() or not (in_focus or lasting):
         return
     hovered = button.enabled and button == cues.hovered
     if hovered:

@@ -2,19 +2,12 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
+from antiphon.ui.controls import icon_button
 from antiphon.ui.plain_text import plain_label
 from antiphon.ui.theme import Theme
 from antiphon.ui.transcript.finder import Finder
-
-
-def icon_button(theme: Theme, icon: str, name: str) -> QToolButton:
-    button = QToolButton()
-    button.setIcon(theme.icon(icon))
-    button.setToolTip(name)
-    button.setAccessibleName(name)
-    return button
 
 
 class FindBar(QWidget):
@@ -39,9 +32,7 @@ class FindBar(QWidget):
             ("caret-down", self.tr("Next match"), self.find_next),
             ("x", self.tr("Close"), self._close),
         ):
-            button = icon_button(theme, icon, name)
-            button.clicked.connect(slot)
-            row.addWidget(button)
+            row.addWidget(icon_button(theme.icon(icon), name, slot))
         self.hide()
 
     def open(self, text: str = "") -> None:

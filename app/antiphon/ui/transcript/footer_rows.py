@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtCore import QCoreApplication
 
 from antiphon.core.chat import Message, Reply, StopReason
 from antiphon.ui.notice import problem_text
@@ -18,8 +18,10 @@ def footer_rows(message: Message, frame: Frame, above: list[Row]) -> Iterator[Ro
         gap = 0
     if reply and reply.stop_reason:
         # A narrow pane breaks the line between facts, not inside one.
-        facts = (fact.replace(" ", "\xa0") for fact in _facts(reply, reply.stop_reason))
-        yield frame.row(Kind.STATS, "\xa0· ".join(filter(None, facts)), gap + 0.6)
+        facts = (
+            fact.replace(" ", "\xa0") for fact in facts_of(reply, frame.look.is_narrow(frame.width))
+        )
+        yield frame.row(Kind.STATS, "\xa0· ".join(facts), gap + 0.6)
         gap = 0
     yield frame.row(Kind.ACTIONS, gap_ems=gap)
 
@@ -46,21 +48,24 @@ def stop_text(reason: StopReason) -> str:
     }[reason]
 
 
-def _facts(reply: Reply, reason: StopReason) -> Iterator[str]:
-    stats, number = reply.stats, QLocale().toString
-    yield " ".join(reply.model_name[:80].split())
+def facts_of(reply: Reply, briefly: bool = False) -> Iterator[str]:
+    """In a small pane, all of them would leave no room for the reply."""
+    stats = reply.stats
+    if not briefly and (name := " ".join(reply.model_name[:80].split())):
+        yield name
     if stats.generated_tokens == 1:
         yield QCoreApplication.translate("Transcript", "1 token")
     elif stats.generated_tokens:
         text = QCoreApplication.translate("Transcript", "{count} tokens")
-        yield text.format(count=number(stats.generated_tokens))
+        yield text.format(count=f"{stats.generated_tokens:,}")
     if stats.tokens_per_s is not None:
         text = QCoreApplication.translate("Transcript", "{speed} tok/s")
-        yield text.format(speed=number(float(stats.tokens_per_s), "f", 1))
-    if stats.first_token_s is not None:
+        yield text.format(speed=f"{stats.tokens_per_s:,.1f}")
+    if stats.first_token_s is not None and not briefly:
         text = QCoreApplication.translate("Transcript", "{seconds} s to first token")
-        yield text.format(seconds=number(float(stats.first_token_s), "f", 2))
-    if stats.prompt_tokens:
+        yield text.format(seconds=f"{stats.first_token_s:,.2f}")
+    if stats.prompt_tokens and not briefly:
         text = QCoreApplication.translate("Transcript", "{reused} of {total} from cache")
-        yield text.format(reused=number(stats.reused_tokens), total=number(stats.prompt_tokens))
-    yield stop_text(reason)
+        yield text.format(reused=f"{stats.reused_tokens:,}", total=f"{stats.prompt_tokens:,}")
+    if reply.stop_reason:
+        yield stop_text(reply.stop_reason)

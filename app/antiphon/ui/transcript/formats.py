@@ -12,6 +12,9 @@ from antiphon.ui.transcript.rows import Kind, Row, text_of
 
 INLINE_CODE = QTextCharFormat.Property.UserProperty.value
 SMALL_EMS = 0.86
+TINY_EMS = 0.8
+# The height under a picture that its name takes.
+CAPTION_EMS = 1.3
 CHIP_ICON_EMS = 1.35
 FOLD_ICON_EMS = 1.25
 
@@ -19,7 +22,8 @@ _HEADING_EMS = {1: 1.43, 2: 1.22, 3: 1.08}
 _TEXT_EMS = {
     Kind.CODE: 0.9,
     Kind.TABLE: 0.95,
-    Kind.STATS: 0.8,
+    Kind.STATS: TINY_EMS,
+    Kind.THUMBNAIL: TINY_EMS,
     Kind.FOLD: 0.93,
     Kind.PROBLEM: 0.93,
     **dict.fromkeys((Kind.CODE_TITLE, Kind.CHIP, Kind.SHOW_MORE, Kind.UNSEEN), SMALL_EMS),
@@ -28,7 +32,7 @@ _INKS = {
     Kind.PROBLEM: "danger",
     Kind.UNSEEN: "warning",
     Kind.SHOW_MORE: "accent",
-    **dict.fromkeys((Kind.CODE_TITLE, Kind.FOLD, Kind.STATS), "muted"),
+    **dict.fromkeys((Kind.CODE_TITLE, Kind.FOLD, Kind.STATS, Kind.THUMBNAIL), "muted"),
 }
 _PADDED = {Kind.CODE, Kind.CODE_TITLE, Kind.TYPED, Kind.SHOW_MORE, Kind.CHIP, Kind.UNSEEN}
 _ICON_EMS = {Kind.CHIP: CHIP_ICON_EMS, Kind.FOLD: FOLD_ICON_EMS}
@@ -57,7 +61,8 @@ def block_format(row: Row) -> QTextBlockFormat:
         form.setBottomMargin(look.px(0.2))
     form.setLineHeight(look.px(_BOX_EMS.get(row.kind, _size_ems(row) * 1.56)), _AT_LEAST)
     if row.thumbnail:
-        form.setLineHeight(row.thumbnail.height, _AT_LEAST)
+        form.setLineHeight(row.thumbnail.height + look.px(CAPTION_EMS), _AT_LEAST)
+        form.setAlignment(Qt.AlignmentFlag.AlignRight)
     form.setLayoutDirection(direction(row.right_to_left))
     form.setHeadingLevel(row.heading)
     if row.kind in (Kind.FORMULA, Kind.UNSEEN):

@@ -85,7 +85,10 @@ class Keyboard(QObject):
         elif key == "Esc" and browser.cues.marked is not None:
             browser.mark(None)
         elif key and action and (browser.cues.marked is not None or action in VERSION_STEPS):
-            self._commands.run(action, self._target())
+            target = self._target()
+            if action in VERSION_STEPS:
+                browser.view.keep_in_view(Place(target.message), browser.look.px(2))
+            self._commands.run(action, target)
         else:
             self._bring_caret_into_view(event)
             return False
@@ -97,7 +100,9 @@ class Keyboard(QObject):
         browser.mark(index)
         browser.redraw_now()
         self._set_caret(browser.page.start_of(index))
-        announce(browser, parts_of(browser.page.entries[index].message).answer[:_SPOKEN_CHARS])
+        message = browser.page.entries[index].message
+        names = (attachment.name for attachment in message.attachments)
+        announce(browser, ", ".join((*names, parts_of(message).answer[:_SPOKEN_CHARS])))
 
     def _target(self) -> Place:
         """The caret's place if it is in the marked message; with no mark, the last message."""

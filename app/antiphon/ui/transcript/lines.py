@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
 from antiphon.markup.blocks import Span, Spans, Style
 
 # Qt shapes a block whole after every edit.
@@ -50,6 +53,10 @@ def split_lines(spans: Spans) -> Iterator[tuple[Spans, bool]]:
                     line.append(span._replace(text=piece))
                     room -= len(piece)
     yield tuple(line), joined
+
+
+def elided(name: str, metrics: QFontMetricsF, width: float) -> str:
+    return metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, width)
 
 
 def is_right_to_left(text: str, otherwise: bool) -> bool:

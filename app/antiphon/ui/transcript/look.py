@@ -52,6 +52,9 @@ class Look:
         washed.setAlphaF(opacity)
         return washed
 
+    def is_narrow(self, text_width: float) -> bool:
+        return text_width < self.px(22)
+
     def side_margin(self, pane_width: int) -> int:
         least = min(24, max(10, pane_width // 24))
         return max(least, (pane_width - self.px(_LINE_LENGTH_EMS)) // 2)

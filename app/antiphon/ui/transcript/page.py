@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QTextCursor, QTextDocument
 
+from antiphon.core.chat import Attachment
 from antiphon.ui.transcript.entry import BranchEntry
 from antiphon.ui.transcript.rows import Frame, Row
 from antiphon.ui.transcript.section import Section
@@ -112,6 +113,11 @@ class Page:
         position = max(_START, min(position, self.document.characterCount() - 2))
         placed = next(self.rows_between(position, position), None)
         return placed and placed.place._replace(offset=position - placed.start)
+
+    def attachment_at(self, place: Place) -> Attachment | None:
+        """A message's attachments are its first rows. From any other row, this is the first."""
+        attachments = self.entries[place.message].message.attachments
+        return next(iter(attachments[place.row :] or attachments), None)
 
     def rows_between(self, first: int, last: int) -> Iterator[Placed]:
         start = _START

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from math import ceil
 
-from PySide6.QtCore import QCoreApplication, QLocale, Qt
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtGui import QFontMetricsF
 
 from antiphon.core.chat import Message
 from antiphon.markup.blocks import Span
 from antiphon.ui.transcript.formats import CHIP_ICON_EMS, SMALL_EMS
-from antiphon.ui.transcript.lines import cut, is_right_to_left
+from antiphon.ui.transcript.lines import cut, elided, is_right_to_left
 from antiphon.ui.transcript.rows import Frame, Kind, Row
 from antiphon.ui.transcript.thumbnails import thumbnail_row
 
@@ -43,7 +43,9 @@ class TypedRows:
 
     def rows(self, message: Message, frame: Frame) -> list[Row]:
         chips = [
-            thumbnail_row(each.picture, frame) if each.picture else _chip(each.name, frame)
+            thumbnail_row(each.name, each.picture, frame)
+            if each.picture
+            else _chip(each.name, frame)
             for each in message.attachments
         ]
         return chips + list(self._bubble(message.text, frame)) if message.text else chips
@@ -67,7 +69,7 @@ class TypedRows:
                 row = row._replace(gap=0)
         if stop < len(text):
             caption = QCoreApplication.translate("Transcript", "Show more ({count} characters)")
-            caption = caption.format(count=QLocale().toString(len(text) - stop))
+            caption = caption.format(count=f"{len(text) - stop:,}")
             yield frame.row(Kind.SHOW_MORE, caption, 0.4)._replace(inset=row.inset)
 
 
@@ -81,8 +83,6 @@ def _chip(name: str, frame: Frame) -> Row:
     look = frame.look
     metrics = QFontMetricsF(look.font(SMALL_EMS))
     trim = 2 * look.padding + look.px(CHIP_ICON_EMS) + 2
-    name = metrics.elidedText(
-        " ".join(name.split()), Qt.TextElideMode.ElideMiddle, frame.width * _WIDEST - trim
-    )
+    name = elided(name, metrics, frame.width * _WIDEST - trim)
     inset = frame.width - ceil(metrics.horizontalAdvance(name)) - trim
     return frame.row(Kind.CHIP, name, 0.85)._replace(inset=inset)

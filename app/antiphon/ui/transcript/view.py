@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from antiphon.core.chat import Message
+from antiphon.ui.controls import icon_button
 from antiphon.ui.plain_text import plain_label
 from antiphon.ui.theme import Theme, set_role
 from antiphon.ui.transcript.actions import VERSION_STEPS, Action
 from antiphon.ui.transcript.browser import Browser
 from antiphon.ui.transcript.commands import Commands
 from antiphon.ui.transcript.entry import BranchEntry, is_streaming
-from antiphon.ui.transcript.find_bar import FindBar, icon_button
+from antiphon.ui.transcript.find_bar import FindBar
 from antiphon.ui.transcript.finder import Finder
 from antiphon.ui.transcript.footer_rows import stop_text
 from antiphon.ui.transcript.keyboard import Keyboard, announce
@@ -31,6 +32,7 @@ class TranscriptView(QWidget):
     fork_requested = Signal(str)
     # The second argument is -1 for the previous version and 1 for the next.
     version_requested = Signal(str, int)
+    attachment_requested = Signal(object)
 
     def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -40,10 +42,11 @@ class TranscriptView(QWidget):
         self._page = self.browser.page
         commands = Commands(self.browser)
         commands.requested.connect(self._forward)
+        commands.attachment_requested.connect(self.attachment_requested)
         Keyboard(self.browser, commands)
         self.find_bar = FindBar(theme, Finder(self.browser, pacer))
         self.find_bar.closed.connect(self.browser.setFocus)
-        self.end_button = icon_button(theme, "arrow-down", self.tr("Jump to the end"))
+        self.end_button = icon_button(theme.icon("arrow-down"), self.tr("Jump to the end"))
         self.end_button.clicked.connect(self.scroll_to_end)
         self._empty = QWidget()
         self._title = plain_label(role="heading", wrap=True)

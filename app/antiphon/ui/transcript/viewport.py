@@ -46,9 +46,17 @@ class Viewport(QObject):
     def hold(self) -> None:
         """Keeps what is at the top there, even at the end of the chat."""
         position = self._editor.cursorForPosition(QPoint(0, 0)).position()
-        place = self._page.place_of(position)
-        if place and (top := self._line_top(place)) is not None:
+        if place := self._page.place_of(position):
+            self.pin(place)
+
+    def pin(self, place: Place) -> None:
+        """Keeps a place where it is in the view."""
+        if (top := self._line_top(place)) is not None:
             self._anchor = (place, top)
+
+    def keep_in_view(self, place: Place, below_top: float) -> None:
+        """Pins a place, and brings it back first if it has left by the top."""
+        self._anchor = (place, max(self._line_top(place) or 0, below_top))
 
     def press(self) -> None:
         """While a mouse button is down, following would drag the text from under the pointer."""
@@ -96,7 +104,9 @@ class Viewport(QObject):
                 paged = self._turn_page(opening)
             if not paged:
                 break
-        if complete and self.at_end and not self._pressed:
+        # What is selected would be carried out of sight.
+        is_selecting = self._pressed or self._editor.textCursor().hasSelection()
+        if complete and self.at_end and not is_selecting:
             self.follow()
         return not complete
 

@@ -1,7 +1,7 @@
 import pytest
 
 from antiphon.core.chat import Attachment, Message, Role
-from antiphon.services.chats.titles import title_for
+from antiphon.core.titles import title_for
 
 
 @pytest.mark.parametrize(

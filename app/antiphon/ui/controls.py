@@ -1,4 +1,4 @@
-"""Small parts that the panes share."""
+"""Buttons, rows and columns, as the panes use them."""
 
 from collections.abc import Callable
 
