@@ -40,13 +40,15 @@ def test_a_picture_is_kept_once_and_erased_with_its_last_chat(store, folders):
     assert not is_on_disk()
 
 
-@pytest.mark.parametrize("name", ["chat.json", "all.zip"])
+@pytest.mark.parametrize("name", ["chat.json", "all.zip", "unpacked.zip"])
 def test_a_picture_is_exported_and_imported_back(store, other_store, tmp_path, name):
     chat_id, target = with_photo(store).chat.id, tmp_path / name
-    if name == "all.zip":
+    if target.suffix == ".zip":
         export_everything(store, target, Watch())
         with ZipFile(target) as archive:
             assert archive.read(f"documents/{PHOTO.picture.digest}.png") == PHOTO.picture.data
+            if name == "unpacked.zip":
+                archive.extractall(target := tmp_path / "unpacked")
     else:
         export_chat(store, chat_id, target, str)
     bring(other_store, target)
@@ -70,4 +72,4 @@ def test_an_imported_picture_is_read_like_any_file(store, other_store, tmp_path)
 
     value["messages"][0]["attachments"][0]["picture"]["data"] = "AAAA"
     report = bring(other_store, write_json(tmp_path / "damaged.json", value))
-    assert "a picture is damaged" in repr(report)
+    assert f"its “{PHOTO.name}” is damaged" in str(*report.problems)

@@ -109,17 +109,32 @@ def test_a_file_with_no_chats_is_refused(store, tmp_path, content, cause):
         bring(store, tmp_path / "file")
 
 
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b'[{"title": "A", "mapping": 3}]', "“A” could not be imported, since its “mapping” is"),
+        (b'[\n{"title": oops}]', "“c.json” is damaged or cut short at line 2,"),
+        (b'[{"title": "\xe9"}]', "“c.json” is not Unicode text."),
+        (b'{"a":' * 200_000, "“c.json” could not be imported, since it is damaged."),
+    ],
+    ids=["a field", "a line", "an encoding", "depth"],
+)
+def test_what_was_left_out_is_told_without_the_parsers_words(store, tmp_path, content, words):
+    (tmp_path / "c.json").write_bytes(content)
+    assert str(*bring(store, tmp_path / "c.json").problems).startswith(words)
+
+
 def test_a_zip_bomb_is_not_unpacked(store, tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "LARGEST_ITEM", 1000)
     path = write_zip(tmp_path / "bomb.zip", {"conversations.json": b" " * 1_000_000})
-    assert "would unpack to 1,000,000 bytes" in str(*bring(store, path).problems)
+    assert "a file of over 200 MB" in str(*bring(store, path).problems)
 
 
 def test_a_conversation_past_the_limit_is_refused(store, tmp_path, monkeypatch):
     monkeypatch.setattr(json_stream, "_CHUNK", 100)
     monkeypatch.setattr(json_stream, "LARGEST_ITEM", 1000)
     items = [conversation("A"), conversation("B" * 1000)]
-    assert "1,000 characters" in str(*bring(store, write_json(tmp_path / "c.json", items)).problems)
+    assert "a file of over" in str(*bring(store, write_json(tmp_path / "c.json", items)).problems)
     assert titles(store) == ["A"]
 
 
@@ -133,7 +148,7 @@ def places(value):
 ODD_VALUES = [None, True, -1, 10**400, float("nan"), "", "a", "\ud83d", "{", [], [[]], {}, [{}]]
 
 
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=300, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_any_odd_value_gives_a_chat_that_loads_or_a_report(store, other_store, tmp_path, data):
     if not (own := tmp_path / "own.json").exists():

@@ -1,8 +1,10 @@
 import pytest
 
 from antiphon.core.chat import Attachment
-from tests.storage.imports.samples import NOON, bring, counts, jan_message, write_jan
+from antiphon.storage.exports.parts import data_url
+from tests.storage.imports.samples import NOON, bring, counts, jan_message, write_jan, write_json
 from tests.storage.records import only_chat, texts
+from tests.support.pictures import noise
 
 
 @pytest.mark.parametrize("chosen", ["", "threads/t1/thread.json", "threads/t1/messages.jsonl"])
@@ -55,5 +57,37 @@ def test_a_line_that_a_crash_cut_short_is_named_and_the_rest_import(store, tmp_p
     with (folder / "messages.jsonl").open("ab") as file:
         file.write('{"id": "2", "text": "问'.encode()[:-1])
     (problem,) = bring(store, folder).problems
-    assert "messages.jsonl:2" in str(problem)
+    assert problem.values == {"name": "t1/messages.jsonl", "lines": "2"}
     assert texts(only_chat(store).messages) == ["Q"]
+
+
+def test_pictures_come_along_and_the_hidden_list_of_files_becomes_notes(store, tmp_path):
+    listed = (
+        "Sum up\n\n[ATTACHED_FILES]\n- file_id: 1, name: a.txt, type: txt, mode: inline\n"
+        "- file_id: 2, name: May, June.pdf, size: 9, chunks: 4\n[/ATTACHED_FILES]"
+    )
+    urls = data_url(noise(1)), "file:///cat.png"
+    pictures = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    inline = [{"name": "a.txt", "content": "inline"}]
+    message = jan_message("1", "user", listed, *pictures, inline_file_contents=inline)
+    bring(store, write_jan(tmp_path / "t1", message))
+    (question,) = only_chat(store).messages
+    assert question.text.split("\n\n") == [
+        "[Picture, not imported]",
+        "[File, not imported: May, June.pdf]",
+        "Sum up",
+    ]
+    assert [each.picture or each.text for each in question.attachments] == ["inline", noise(1)]
+
+
+def test_an_early_thread_with_no_title_of_its_own(store, tmp_path):
+    question = jan_message("1", "user", "Why?") | {"created_at": None, "created": NOON * 1000 + 500}
+    folder = write_jan(tmp_path / "t1", question, jan_message("2", "assistant", "A", model="phi"))
+    assistant = {"instructions": "It is {{current_date}}.", "model": {"id": "chosen-later"}}
+    thread = {"title": "New Thread", "created": NOON * 1000, "assistants": [assistant]}
+    write_json(folder / "thread.json", thread)
+    bring(store, folder)
+    record = only_chat(store)
+    assert (record.chat.title, record.chat.settings.system_prompt) == ("Why?", "It is 2025-06-15.")
+    question, answer = record.branch()
+    assert (question.created_at, answer.reply.model_name) == (NOON + 0.5, "phi")

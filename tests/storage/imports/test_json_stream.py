@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antiphon.storage.imports import json_stream
+from antiphon.storage.imports.refusals import LeftOut
 
 OBJECTS = st.dictionaries(st.text(), st.text() | st.lists(st.integers()), max_size=3)
 
@@ -17,9 +18,8 @@ def test_any_chunk_size_gives_the_same_items(values, chunk, indent):
         assert list(json_stream.items(io.StringIO(json.dumps(values, indent=indent)))) == values
 
 
-@pytest.mark.parametrize(
-    ("text", "reason"), [('[{"a": 1},\n{"b": 2},\n{"c": oops}]', "line 3"), ("[{}", "cut short")]
-)
-def test_a_break_is_placed(text, reason):
-    with patch.object(json_stream, "_CHUNK", 4), pytest.raises(ValueError, match=reason):
+@pytest.mark.parametrize(("text", "line"), [('[{"a": 1},\n{"b": 2},\n{"c": oops}]', 3), ("[{}", 1)])
+def test_a_break_is_placed(text, line):
+    with patch.object(json_stream, "_CHUNK", 4), pytest.raises(LeftOut) as refusal:
         list(json_stream.items(io.StringIO(text)))
+    assert refusal.value.problem.values == {"line": line}

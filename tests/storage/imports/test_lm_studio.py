@@ -55,3 +55,18 @@ def test_a_renamed_file_and_shifted_versions_make_no_duplicates(store, tmp_path)
     assert counts(bring(store, write_json(tmp_path / "copy.json", later))) == (0, 1, 0, 0)
     assert texts(only_chat(store).messages) == ["Q", "A", "A", "B", "More"]
     assert texts(only_chat(store).branch()) == ["Q", "B", "More"]
+
+
+def test_an_unnamed_chat_that_used_a_tool_and_has_unsent_text(store, tmp_path):
+    steps = [
+        {"type": "contentBlock", "content": [{"type": "toolCallRequest", "name": "weather"}]},
+        {"type": "toolStatus", "statusState": {"status": {"type": "toolCallSucceeded"}}},
+        {"type": "contentBlock", "content": [{"type": "toolCallResult", "content": "[12]"}]},
+    ]
+    talk = lm_studio_chat([typed("Is it warm?")], [generated("No.", *steps)])
+    talk |= {"name": "", "clientInput": "And in May?", "userLastMessagedAt": (NOON + 99) * 1000}
+    bring(store, write_json(tmp_path / NAME, talk))
+    record = only_chat(store)
+    assert texts(record.branch()) == ["Is it warm?", "No."]
+    chat = record.chat
+    assert (chat.title, chat.draft, chat.updated_at) == ("Is it warm?", "And in May?", NOON + 99)

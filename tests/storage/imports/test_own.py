@@ -77,10 +77,13 @@ def test_a_reply_exported_while_it_streamed_is_interrupted(store, other_store, t
     ("change", "reason"),
     [
         (lambda file: file.update(version=2), "newer version"),
-        (lambda file: file["chat"].update(updated_at=1e300), "time is out of range"),
+        (lambda file: file["chat"].update(updated_at=1e300), "updated_at"),
         (lambda file: file["messages"][0].update(role="robot"), "messages[0].role"),
-        (lambda file: file["messages"][2]["reply"].update(tokens=[-1]), "token ID"),
-        (lambda file: file["messages"][2]["reply"]["problem"].update(cause="{n.real}"), "n.real"),
+        (lambda file: file["messages"][2]["reply"].update(tokens=[-1]), "reply.tokens"),
+        (
+            lambda file: file["messages"][2]["reply"]["problem"].update(cause="{n.real}"),
+            "reply.problem",
+        ),
         (lambda file: file.update(format="antiphon-archived-chat"), "is missing"),
     ],
 )

@@ -9,11 +9,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from antiphon.core.chat import ChatRecord
-from antiphon.core.errors import AntiphonError, Problem
+from antiphon.core.errors import AntiphonError
 from antiphon.core.progress import Stage, Watch
 from antiphon.storage import own_format
 from antiphon.storage.imports import chatgpt, jan, json_stream, lm_studio, own
 from antiphon.storage.imports.merging import merge
+from antiphon.storage.imports.refusals import BAD_LINES, NOT_A_CHAT, LeftOut, problem_of
 from antiphon.storage.imports.report import ImportReport
 from antiphon.storage.imports.sources import READ_ERRORS, File, Source, open_source
 from antiphon.storage.store import ChatStore
@@ -91,7 +92,7 @@ class _Import:
                 with self._reporting(str(item.get("title") or item.get("name") or name)):
                     self._read_item(item, file.path)
         for name in strangers if has_chats else ():
-            self._left_out(name, "it is not a conversation")
+            self._left_out(name, LeftOut(NOT_A_CHAT))
 
     def _read_item(self, item: dict[str, Any], path: PurePosixPath) -> None:
         if item.get("format") == own_format.PRESETS:
@@ -130,7 +131,8 @@ class _Import:
             record, bad_lines = jan.read_thread(description, re.split("\r\n?|\n", text))
             self._add_foreign(record)
             if bad_lines:
-                self._left_out(f"{name}:{','.join(map(str, bad_lines[:10]))}", "damaged lines")
+                lines = ", ".join(map(str, bad_lines[:10]))
+                self._left_out(name, LeftOut(BAD_LINES, lines=lines))
 
     def _add_foreign(self, record: ChatRecord) -> None:
         if record.messages:
@@ -145,19 +147,11 @@ class _Import:
     def _reporting(self, name: str) -> Iterator[None]:
         try:
             yield
-        except UnicodeError:
-            self._left_out(name, "it is not UTF-8 text")
         except READ_ERRORS as error:
-            self._left_out(name, str(error))
+            self._left_out(name, error)
 
-    def _left_out(self, name: str, reason: str) -> None:
-        self.report.problems.append(
-            Problem(
-                "“{name}” could not be imported ({reason}).",
-                "Export it again from the app that made it.",
-                values={"name": name[:200], "reason": reason[:300]},
-            )
-        )
+    def _left_out(self, name: str, error: Exception) -> None:
+        self.report.problems.append(problem_of(error, name))
 
 
 def _is_known(item: dict[str, Any]) -> bool:

@@ -1,22 +1,44 @@
 """A thread of Jan's: thread.json, and messages.jsonl with a message on each line."""
 
 import json
+import re
+from base64 import b64decode
 from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType, field
 
 from antiphon.core.chat import Attachment, ChatRecord, ChatSettings
+from antiphon.core.errors import AntiphonError
+from antiphon.core.picture_files import read_picture
 from antiphon.storage.codec import from_plain
-from antiphon.storage.imports.turns import PICTURE, Turn, assemble, dated_chat, stable_id
+from antiphon.storage.imports.turns import (
+    PICTURE,
+    Turn,
+    assemble,
+    dated_chat,
+    missing_file,
+    stable_id,
+)
+
+# Jan lists a message's files at the end of its text, and hides the list when it shows it.
+_FILE_LIST = re.compile(r"^\[ATTACHED_FILES\]\n((?:- .*\n)*)\[/ATTACHED_FILES\]\Z", re.M)
+_FILE_NAME = re.compile(r", name: (.*?)(?:, (?:type|size|chunks|mode): .*)?$", re.M)
 
 
 class _Text(Struct):
     value: str | None = None
 
 
+class _Address(Struct):
+    url: str | None = None
+
+
 class _Part(Struct):
     type: str = "text"
     text: _Text | None = None
+    image_url: _Address | None = None
 
 
 class _InlineFile(Struct):
@@ -29,6 +51,8 @@ class _Links(Struct):
     parent_id: str | UnsetType | None = field(default=UNSET, name="parentId")
     active_child_id: str | None = field(default=None, name="activeChildId")
     inline_file_contents: list[_InlineFile] | None = None
+    # Where a release saved it. The thread names only the model that was chosen last.
+    model: Any = None
 
 
 class _Message(Struct):
@@ -37,6 +61,8 @@ class _Message(Struct):
     thread_id: str | int | None = None
     content: list[_Part] | None = None
     created_at: float | None = None
+    # Its name in early releases.
+    created: float | None = None
     metadata: _Links | None = None
 
 
@@ -73,16 +99,19 @@ def read_thread(description: object, lines: list[str]) -> tuple[ChatRecord, list
     assistant = (thread.assistants or [_Assistant()])[0]
     marks = thread.metadata or _Marks()
     first = messages[0] if messages else _Message("", "")
+    chat = dated_chat(
+        stable_id("jan", thread.id or first.thread_id or first.id),
+        # Jan sets the thread's own time of creation again with every change.
+        first.created_at or thread.created,
+        thread.updated,
+    )
+    day = date(1970, 1, 1) + timedelta(seconds=chat.created_at)
+    instructions = (assistant.instructions or "").replace("{{current_date}}", str(day))
     chat = replace(
-        dated_chat(
-            stable_id("jan", thread.id or first.thread_id or first.id),
-            # Jan sets the thread's own time of creation again with every change.
-            first.created_at or thread.created,
-            thread.updated,
-        ),
+        chat,
         title=thread.title or "",
         pinned=bool(marks.is_favorite),
-        settings=ChatSettings(assistant.instructions or ""),
+        settings=ChatSettings(instructions),
     )
     model_name = str((assistant.model or thread.model or _Model()).id).strip("*")
     turns: list[Turn] = []
@@ -112,13 +141,39 @@ def _turn(message: _Message, previous: str | None, model_name: str) -> Turn:
     # Some releases saved replies with a null parent by mistake.
     is_unlinked = links.parent_id is None and message.role == "assistant"
     parent = previous if is_unlinked or isinstance(links.parent_id, UnsetType) else links.parent_id
-    turn = Turn(str(message.id), parent, message.role, message.created_at, model_name)
-    for part in message.content or ():
-        text = PICTURE if part.type == "image_url" else (part.text and part.text.value) or ""
-        (turn.reasoning if part.type == "reasoning" else turn.texts).append(text)
+    created_at = message.created_at or message.created
+    model_name = links.model if isinstance(links.model, str) else model_name
+    turn = Turn(str(message.id), parent, message.role, created_at, model_name)
     files = links.inline_file_contents or ()
     turn.attachments = [Attachment(file.name, file.content) for file in files if file.content]
+    for part in message.content or ():
+        text = (part.text and part.text.value) or ""
+        if part.type == "image_url":
+            _add_picture(turn, (part.image_url and part.image_url.url) or "")
+        elif part.type == "reasoning":
+            turn.reasoning.append(text)
+        else:
+            _add_text(turn, text)
     return turn
+
+
+def _add_text(turn: Turn, text: str) -> None:
+    if listed := _FILE_LIST.search(text):
+        inline = {attachment.name for attachment in turn.attachments}
+        names = _FILE_NAME.findall(listed[1])
+        turn.texts += [missing_file(name) for name in names if name not in inline]
+        text = text[: listed.start()].rstrip()
+    turn.texts.append(text)
+
+
+def _add_picture(turn: Turn, url: str) -> None:
+    """Only a picture that lies in the address itself: nothing is fetched."""
+    try:
+        picture = read_picture(b64decode(url.partition(";base64,")[2]), "")
+    except (ValueError, AntiphonError):
+        turn.texts.append(PICTURE)
+    else:
+        turn.attachments.append(Attachment(f"picture.{picture.format}", "", picture))
 
 
 def _leaf(turns: list[Turn], choices: dict[str | None, str | None]) -> str | None:

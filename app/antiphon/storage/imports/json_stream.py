@@ -9,13 +9,19 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
+from antiphon.storage.imports.refusals import BROKEN, TOO_LARGE, LeftOut
+
 LARGEST_ITEM = 200_000_000
 _CHUNK = 1 << 20
 _BETWEEN = re.compile(r"[\s,]*")
 
 
+def too_large() -> LeftOut:
+    return LeftOut(TOO_LARGE, limit=LARGEST_ITEM // 1_000_000)
+
+
 def items(stream: TextIO) -> Iterator[object]:
-    """An array's items, or else each value at the top. Raises ValueError where the text breaks."""
+    """An array's items, or else each value at the top. Raises LeftOut where the text breaks."""
     decode = json.JSONDecoder(strict=False).raw_decode
     text, at = "", 0
     lines_before = 0
@@ -30,15 +36,13 @@ def items(stream: TextIO) -> Iterator[object]:
         except json.JSONDecodeError as error:
             unread = len(text) - at
             if unread > LARGEST_ITEM:
-                raise ValueError(f"no end within {LARGEST_ITEM:,} characters") from error
+                raise too_large() from error
             # Doubling keeps the repeated parsing of a long item linear.
             if more := stream.read(max(_CHUNK, min(unread, LARGEST_ITEM + 1 - unread))):
                 lines_before += text.count("\n", 0, at)
                 text, at = text[at:] + more, 0
-            elif unread:
-                raise ValueError(f"{error.msg}: line {lines_before + error.lineno}") from error
-            elif in_array:
-                raise ValueError("the file is cut short") from error
+            elif unread or in_array:
+                raise LeftOut(BROKEN, line=lines_before + error.lineno) from error
             else:
                 return
         else:

@@ -74,7 +74,9 @@ class _Conversation(Struct, rename="camel"):
     messages: list[_Message]
     name: str | None = None
     created_at: float | None = None
+    user_last_messaged_at: float | None = None
     pinned: bool | None = None
+    client_input: str | None = None
     system_prompt: str | None = None
     per_chat_prediction_config: _Config | None = None
 
@@ -86,10 +88,11 @@ def read_conversation(value: object, path: PurePosixPath) -> ChatRecord:
     identity = float(stamp[1]) if stamp else talk.created_at or (path.name, talk.name)
     turns, leaf_key = _turns(talk.messages)
     chat = replace(
-        dated_chat(stable_id("lm-studio", identity), talk.created_at, None),
+        dated_chat(stable_id("lm-studio", identity), talk.created_at, talk.user_last_messaged_at),
         title=talk.name or "",
         pinned=bool(talk.pinned),
         folder=_folder(path),
+        draft=talk.client_input or "",
         settings=ChatSettings(_system_prompt(talk, turns)),
     )
     return assemble(chat, turns, leaf_key)

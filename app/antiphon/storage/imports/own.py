@@ -11,6 +11,7 @@ from antiphon.core.errors import AntiphonError, Problem
 from antiphon.core.picture_files import read_picture
 from antiphon.storage import own_format
 from antiphon.storage.codec import from_plain
+from antiphon.storage.imports.refusals import NEWER, ODD_FIELD, LeftOut
 from antiphon.storage.tree import parents_first
 
 # The year 3000, past which Windows cannot show a date.
@@ -25,7 +26,7 @@ def read_chat(
     messages = parents_first(_checked(message, chat.id) for message in file.messages)
     times = [chat.updated_at, *(each.created_at for each in (chat, group, *messages) if each)]
     if not all(0 <= time < _LAST_TIME for time in times):
-        raise ValueError("a time is out of range")
+        raise LeftOut(ODD_FIELD, field="created_at / updated_at")
     if chat.leaf_id not in {message.id for message in messages}:
         chat = replace(chat, leaf_id=messages[-1].id if messages else None)
     record = ChatRecord(replace(chat, group_id=group.id if group else None), messages)
@@ -40,7 +41,7 @@ def read_presets(value: dict[str, Any]) -> tuple[Preset, ...]:
 
 def _known_version(value: dict[str, Any]) -> dict[str, Any]:
     if from_plain(value.get("version"), int) > own_format.VERSION:
-        raise ValueError("it was exported by a newer version of Antiphon")
+        raise LeftOut(NEWER)
     return value
 
 
@@ -59,13 +60,13 @@ def _picture(name: str, content: bytes) -> Attachment:
     try:
         return Attachment(name, "", read_picture(content, name))
     except AntiphonError as error:
-        raise ValueError("a picture is damaged or too large") from error
+        raise LeftOut(ODD_FIELD, field=name[:200]) from error
 
 
 def _checked(message: Message, chat_id: str) -> Message:
     reply = message.reply
     if reply and not all(0 <= token < 2**31 for token in reply.tokens):
-        raise ValueError("a token ID is out of range")
+        raise LeftOut(ODD_FIELD, field="reply.tokens")
     if reply and reply.problem:
         _check_patterns(reply.problem)
     if reply and reply.stop_reason is None:
@@ -78,8 +79,8 @@ def _check_patterns(problem: Problem) -> None:
     """They are filled in whenever the reply is shown, so that has to work."""
     for _, name, spec, _ in Formatter().parse(f"{problem.cause} {problem.remedy}"):
         if name is not None and (name not in problem.values or len(spec or "") > 4):
-            raise ValueError(f"an error message has the unknown field {name!r}")
+            raise LeftOut(ODD_FIELD, field="reply.problem")
     try:
         str(problem)
     except LookupError as error:
-        raise ValueError("an error message has an unknown field") from error
+        raise LeftOut(ODD_FIELD, field="reply.problem") from error

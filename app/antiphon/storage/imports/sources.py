@@ -13,12 +13,13 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from antiphon.core.errors import AntiphonError
 from antiphon.core.progress import Watch
-from antiphon.storage.imports.json_stream import LARGEST_ITEM
+from antiphon.storage.imports.json_stream import LARGEST_ITEM, too_large
+from antiphon.storage.imports.refusals import INCOMPLETE, LOCKED, LeftOut
 from antiphon.storage.user_files import reading
 
 # What reading and parsing a bad file can raise. zipfile's refusals are RuntimeErrors.
 READ_ERRORS = (OSError, ValueError, EOFError, RuntimeError, BadZipFile, zlib.error)
-_SUFFIXES = (".json", ".jsonl", ".txt")
+_SUFFIXES = (".json", ".jsonl", ".txt", ".png", ".jpeg")
 # Chats shrink about tenfold.
 _BOMB_RATIO = 200
 
@@ -39,7 +40,7 @@ class File:
 
     def read(self) -> bytes:
         if self.size > LARGEST_ITEM:
-            raise ValueError(f"{self.path.name} is over {LARGEST_ITEM:,} bytes")
+            raise too_large()
         with self.open() as stream:
             return stream.read()
 
@@ -52,7 +53,7 @@ class Source:
 
     def require(self, path: PurePosixPath) -> File:
         if path not in self.files:
-            raise ValueError(f"{path.name} is missing")
+            raise LeftOut(INCOMPLETE, file=path.name)
         return self.files[path]
 
 
@@ -102,9 +103,9 @@ def _folder(root: Path, watch: Watch) -> Source:
 def _member(archive: ZipFile, info: ZipInfo) -> File:
     def open_member() -> IO[bytes]:
         if info.flag_bits & 1:
-            raise ValueError("it is protected by a password")
+            raise LeftOut(LOCKED)
         if info.file_size > max(LARGEST_ITEM, _BOMB_RATIO * info.compress_size):
-            raise ValueError(f"it would unpack to {info.file_size:,} bytes")
+            raise too_large()
         return archive.open(info)
 
     # Windows PowerShell writes backslashes.

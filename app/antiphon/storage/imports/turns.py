@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from uuid import NAMESPACE_URL, uuid5
 
 from antiphon.core.chat import Attachment, Chat, ChatRecord, Message, Reply, Role, StopReason
+from antiphon.core.titles import title_for
 from antiphon.storage.codec import well_formed
 from antiphon.storage.tree import nearest_kept, parents_first
 
 PICTURE = "[Picture, not imported]"
+_NO_TITLE = ("", "new chat", "new thread", "untitled")
 # As seconds this is past the year 5000, so a larger time is in milliseconds.
 _MILLISECONDS_FROM = 1e11
 
@@ -83,7 +85,8 @@ def assemble(chat: Chat, turns: Sequence[Turn], leaf_key: str | None) -> ChatRec
         return ChatRecord(chat)
     leaf_id = stable_id(chat.id, leaf_key) if leaf_key and leaf_key in ends else ordered[-1].id
     updated_at = max(chat.updated_at, *(message.created_at for message in ordered))
-    return ChatRecord(replace(chat, leaf_id=leaf_id, updated_at=updated_at), ordered)
+    title = title_for(ordered[0]) if chat.title.strip().lower() in _NO_TITLE else chat.title
+    return ChatRecord(replace(chat, title=title, leaf_id=leaf_id, updated_at=updated_at), ordered)
 
 
 def _message(chat: Chat, run: list[Turn], parent: str | None) -> Message:
