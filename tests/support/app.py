@@ -9,6 +9,7 @@ import gc
 import itertools
 import logging
 import time
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -86,6 +87,21 @@ class RunningApp:
         """Gives what `condition` gave, once that is true."""
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=timeout_ms)
         return condition()
+
+    def settle(self):
+        """Lets layouts and zero-delay timers run. It counts turns, as a stall can eat a wait."""
+        for _ in range(8):
+            self.qtbot.wait(1)
+
+    def send_endless(self, text):
+        """With `gate.hold()`, the reply has begun and cannot end by itself."""
+        chat = self.tab.chat
+        sampling = replace(chat.settings.sampling, grammar='root ::= "la " root')
+        chat.set_settings(replace(chat.settings, sampling=sampling))
+        before = len(chat.branch)
+        self.type(text)
+        self.press("Return")
+        return self.wait(lambda: len(chat.branch) == before + 2 and chat.branch[-1].text)
 
     def load(self, model, options=None):
         """Makes the model the current one, which opens a chat if no tab is open."""

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6QtAds import CDockAreaWidget, CDockSplitter
+from shiboken6 import isValid
 
 from antiphon.core.model import LoadOptions
 from tests.support.app import chat_record
@@ -20,7 +22,7 @@ def open_saved(app, *titles):
 
 def places(app):
     """The visible tabs' titles, with their column and row."""
-    app.qtbot.wait(20)
+    app.settle()
     tabs = app.workspace.visible_tabs()
     corners = {tab.title: tab.mapTo(app.window, QPoint()) for tab in tabs}
     xs, ys = (sorted({at.toTuple()[axis] for at in corners.values()}) for axis in (0, 1))
@@ -113,10 +115,12 @@ def test_the_headers_menu_closes_the_other_tabs(app):
     assert app.workspace.tabs() == [kept]
 
 
-def test_the_header_tells_of_a_reply_under_way_and_of_one_that_ended_out_of_sight(loaded_app):
-    app, tab = loaded_app, loaded_app.tab
-    app.type("Say hi")
-    app.press("Return")
+def test_the_header_tells_of_a_reply_under_way_and_of_one_that_ended_out_of_sight(
+    app, tiny_model, gate
+):
+    tab = app.load(tiny_model("llama")).tab
+    gate.hold()
+    app.send_endless("Say hi")
     app.wait(lambda: header(app, tab).accessibleName() == "Say hi (replying)")
     app.press("Ctrl+N")
     tab.stop()
@@ -163,7 +167,7 @@ def test_a_damaged_layout_costs_only_the_layout(app, caplog):
     assert "layout is damaged" in caplog.text
 
 
-def test_a_hundred_tabs_come_back_and_work_with_eight_sequence_ids(app, tiny_model):
+def test_a_hundred_tabs_come_back_and_work_with_eight_sequence_ids(app, tiny_model, gate):
     app.load(tiny_model("llama"), LoadOptions(sequences=8, pool_cells=1024))
     app.press("Ctrl+W")
     records = [chat_record(f"chat {number}", "Hi", "Hello") for number in range(100)]
@@ -177,9 +181,8 @@ def test_a_hundred_tabs_come_back_and_work_with_eight_sequence_ids(app, tiny_mod
     assert sum(bool(tab.children()) for tab in app.workspace.tabs()) == 1
     app.press("Ctrl+G")
     assert len(app.workspace.visible_tabs()) == 9
-    app.type("Count to three")
-    app.press("Return")
-    app.wait(lambda: len(app.tab.chat.branch) == 4 and app.tab.chat.branch[-1].text)
+    gate.hold()
+    assert app.send_endless("Sing").startswith("l")
 
 
 def test_any_order_of_opening_moving_and_closing_leaves_every_tab_working(app):
@@ -197,9 +200,23 @@ def test_any_order_of_opening_moving_and_closing_leaves_every_tab_working(app):
         assert all(tab.view.transcript.shown_text() == "" for tab in tabs if tab.isVisible())
 
 
+def test_closed_panes_leave_no_wrappers_behind(app):
+    def dead_wrappers():
+        gc.collect()
+        kinds = CDockAreaWidget, CDockSplitter
+        return sum(type(each) in kinds and not isValid(each) for each in gc.get_objects())
+
+    app.press("Ctrl+N")
+    before = dead_wrappers()
+    for keys in ["Ctrl+N", "Ctrl+N", "Ctrl+G", "Ctrl+W", "Ctrl+W"] * 2:
+        app.press(keys)
+        app.settle()
+    assert dead_wrappers() <= before
+
+
 def test_a_new_tab_fills_its_pane(app):
     app.press("Ctrl+N")
-    app.qtbot.wait(20)
+    app.settle()
     assert app.tab.frame.size() == app.tab.size()
     assert app.tab.width() == app.workspace.width()
 
@@ -213,11 +230,11 @@ def test_the_front_tabs_header_stays_in_sight_as_it_grows_and_its_pane_narrows(a
         )
 
     app.press("Ctrl+\\")
-    app.qtbot.wait(50)
+    app.settle()
     app.wait(is_whole)
     app.archive.update_chat(front.key, title="a title that is a good deal longer")
     app.wait(lambda: header(app, front).width() > 150)
     app.wait(is_whole)
     app.window.resize(app.window.width() - 150, app.window.height())
-    app.qtbot.wait(50)
+    app.settle()
     app.wait(is_whole)

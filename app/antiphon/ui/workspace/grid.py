@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import PySide6QtAds as ads
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+from shiboken6 import isValid
 
 from antiphon.ui.theme import Theme, style_sheet
 from antiphon.ui.workspace.dock import Dock
@@ -35,7 +36,9 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
         self._theme = theme
         self._restyle()
         theme.changed.connect(self._restyle)
+        self._areas: list[ads.CDockAreaWidget] = []
         self.dockAreaCreated.connect(self._equip)
+        self.dockAreasRemoved.connect(self._disown_removed_areas)
 
     def area_of(self, dock: Dock) -> ads.CDockAreaWidget:
         return next(area for area in self.openedDockAreas() if dock in area.dockWidgets())
@@ -63,14 +66,27 @@ class Grid(ads.CDockManager):  # type: ignore[misc]
                 self.place(dock, ads.RightDockWidgetArea, cells[number - 1])
         docks[0].setAsCurrentTab()
         self.show()
-        for splitter in self.findChildren(ads.CDockSplitter):
-            splitter.setSizes([10_000] * splitter.count())
+        # Not findChildren, whose binding would keep each splitter's wrapper for good.
+        for widget in QApplication.allWidgets():
+            if isinstance(widget, ads.CDockSplitter) and self.isAncestorOf(widget):
+                widget.setSizes([10_000] * widget.count())
 
     def _restyle(self) -> None:
         if (sheet := style_sheet("docks", self._theme.colors)) != self.styleSheet():
             self.setStyleSheet(sheet)
 
+    def _disown_removed_areas(self) -> None:
+        """The library deletes them, but its bindings would keep their wrappers as our children."""
+        areas, self._areas = self._areas, []
+        for area in filter(isValid, areas):
+            if area.dockWidgetsCount() or self.isAncestorOf(area):
+                self._areas.append(area)
+            else:
+                area.setParent(None)
+                area.deleteLater()
+
     def _equip(self, area: ads.CDockAreaWidget) -> None:
+        self._areas.append(area)
         button = QToolButton()
         button.setIcon(self._theme.icon("plus"))
         button.setAccessibleName(self.tr("New chat here"))
