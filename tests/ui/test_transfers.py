@@ -1,16 +1,25 @@
 import json
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit
+from platformdirs import user_data_path
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
+from antiphon.storage.imports import importer
+from antiphon.storage.store import ChatStore
 from antiphon.ui.dialogs import FormDialog
-
-
-def chatgpt_conversation(number):
-    content = {"content_type": "text", "parts": [f"Question {number}"]}
-    message = {"author": {"role": "user"}, "content": content, "create_time": 1.7e9}
-    mapping = {"m": {"id": "m", "parent": None, "children": [], "message": message}}
-    return {"id": f"c{number}", "title": f"Chat {number}", "mapping": mapping, "current_node": "m"}
+from tests.storage.imports.samples import (
+    bring,
+    conversation,
+    generated,
+    jan_message,
+    lm_studio_chat,
+    typed,
+    write_jan,
+    write_json,
+)
 
 
 def wait_for_notice(app, words):
@@ -48,7 +57,7 @@ def test_a_bad_conversation_is_reported_and_the_rest_import(app, tmp_path):
     broken = {"id": "x", "title": "<i>Broken</i>", "mapping": 7}
     (tmp_path / "export").mkdir()
     source = tmp_path / "export" / "conversations.json"
-    source.write_text(json.dumps([chatgpt_conversation(1), broken, chatgpt_conversation(2)]))
+    source.write_text(json.dumps([conversation("A"), broken, conversation("B")]))
     app.command("import folder")
     app.choose_path(source.parent)
     app.click(wait_for_notice(app, "2 new, 0 updated, 0 already here. 1 could not").button)
@@ -56,14 +65,54 @@ def test_a_bad_conversation_is_reported_and_the_rest_import(app, tmp_path):
     app.wait(lambda: len(app.chat_list.entries) == 2)
 
 
-def test_an_import_can_be_cancelled(app, tmp_path):
-    source = tmp_path / "conversations.json"
-    source.write_text(json.dumps([chatgpt_conversation(number) for number in range(50_000)]))
+def test_an_import_can_be_cancelled(app, tmp_path, monkeypatch):
+    def import_until_cancelled(store, source, watch):
+        def report(*progress):
+            if store.chat_ids():
+                watch.cancelled.wait()
+            real_report(*progress)
+
+        real_report = watch.report
+        return real_import(store, source, SimpleNamespace(report=report, check=watch.check))
+
+    real_import = importer.import_chats
+    monkeypatch.setattr(importer, "import_chats", import_until_cancelled)
     progress = app.window.transfers.progress
     app.command("import file")
-    app.choose_path(source)
-    app.wait(progress.isVisible)
+    app.choose_path(write_json(tmp_path / "c.json", [conversation(title) for title in "ABC"]))
+    app.wait(lambda: app.run(app.archive.summaries()))
     app.click(progress.cancel_button)
     app.wait(progress.isHidden)
-    assert len(app.run(app.archive.summaries())) < 50_000
+    assert len(app.run(app.archive.summaries())) == 1
     assert app.window.transfers.notice.isHidden()
+
+
+def test_the_chats_of_lm_studio_and_jan_are_found_without_a_path(user_home, app):
+    button = app.window.sidebar.import_button
+    talk = lm_studio_chat([typed("Q")], [generated("A")])
+    write_json(user_home / ".lmstudio/conversations/Work/1.conversation.json", talk)
+    app.wait(button.isVisible)
+    app.click(button)
+    app.pick("From LM Studio")
+    app.click(wait_for_notice(app, "1 new").dismiss_button)
+    app.wait(lambda: app.chat_list.folders == ["Work"])
+    assert button.isHidden()
+
+    app.command("import jan")
+    app.click(wait_for_notice(app, "Jan were not found").button)
+    QTest.keyClick(app.dialog(QFileDialog), Qt.Key.Key_Escape)
+    threads = user_data_path("Jan", appauthor=False, roaming=True) / "data" / "threads"
+    write_jan(threads / "t1", jan_message("1", "user", "Q"))
+    app.command("import jan")
+    app.wait(lambda: len(app.chat_list.entries) == 2)
+
+
+def test_chats_imported_from_a_shell_are_listed_on_coming_back(app, folders, tmp_path):
+    app.press("Ctrl+,")
+    app.dialog(FormDialog)
+    with ChatStore(folders) as store:
+        bring(store, write_json(tmp_path / "c.json", [conversation("From afar")]))
+    app.press("Esc")
+    app.activate(app.window)
+    app.click_row(app.window.sidebar.tree, "From afar")
+    assert app.wait(lambda: app.tab).title == "From afar"

@@ -1,13 +1,25 @@
 import sys
 from collections import Counter
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QAction, QHelpEvent, QShortcut, QTextDocumentFragment
+from PySide6.QtGui import (
+    QAction,
+    QDesktopServices,
+    QHelpEvent,
+    QShortcut,
+    QTextDocument,
+    QTextDocumentFragment,
+)
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractSpinBox,
     QApplication,
+    QComboBox,
     QLabel,
     QLineEdit,
     QToolTip,
@@ -16,8 +28,10 @@ from PySide6.QtWidgets import (
 from antiphon.core.errors import AntiphonError
 from antiphon.core.settings import Appearance, Language
 from antiphon.storage.store import ChatStore
+from antiphon.ui.about import AboutDialog
 from antiphon.ui.colors import DARK, LIGHT
 from antiphon.ui.dialogs import FormDialog
+from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.settings_dialog import SettingsDialog
 
 
@@ -94,6 +108,52 @@ def test_the_palette_runs_commands_and_opens_chats(app):
     assert app.wait(lambda: app.tab).title == "Trip to Kyoto"
 
 
+def test_the_palette_fits_its_matches_and_says_when_there_are_none(app):
+    palette = app.window.command_palette
+    app.press("Ctrl+K")
+    tall = palette.height()
+    app.type("zebra")
+    assert palette.no_match.isVisible() and palette.height() < tall / 3
+    app.press("Return")
+    app.press("Esc")
+    assert palette.isHidden()
+
+
+def test_the_view_menu_changes_the_appearance(app):
+    app.command("dark")
+    assert background(app) == DARK.window
+    menus = app.window.menus
+    view = menus.actionGeometry(menus.menus[3].menuAction()).center()
+    QTest.mouseClick(menus, Qt.MouseButton.LeftButton, pos=view)
+    app.pick("Appearance")
+    shown = QApplication.activePopupWidget().actions()
+    assert [action.text() for action in shown if action.isChecked()] == ["Dark"]
+    app.pick("Light")
+    assert background(app) == LIGHT.window
+
+
+def test_about_names_the_version_and_opens_the_data_folder(app, folders, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    app.command("about")
+    dialog = app.dialog(AboutDialog)
+    assert f"Antiphon {version('antiphon')}," in dialog.versions.text()
+    app.click(dialog.data_button)
+    assert [Path(url.toLocalFile()) for url in opened] == [folders.data]
+
+
+def test_a_short_tooltip_stays_on_one_line_and_a_long_one_wraps(qapp):
+    def lines(text):
+        document = QTextDocument()
+        document.setHtml(plain_tooltip(text))
+        document.setTextWidth(60)
+        document.size()
+        return document.firstBlock().layout().lineCount()
+
+    assert lines("https://example.org/a page") == 1
+    assert lines("word " * 40) > 1
+
+
 def test_a_title_is_text_on_its_tab_and_in_its_tooltips(app):
     title = "<b>R&D</b>"
     app.save_chat(title, "Hi")
@@ -108,9 +168,12 @@ def test_a_title_is_text_on_its_tab_and_in_its_tooltips(app):
         app.wait(lambda: not QToolTip.isVisible())
 
 
-def test_every_control_has_a_name(loaded_app):
-    kinds = (QAbstractButton, QLineEdit, QAbstractItemView)
-    controls = [w for kind in kinds for w in loaded_app.window.findChildren(kind) if w.isVisible()]
+@pytest.mark.parametrize("command", ["new chat", "settings", "backups", "about", "palette"])
+def test_every_control_has_a_name(app, command):
+    app.command(command)
+    kinds = (QAbstractButton, QLineEdit, QAbstractItemView, QComboBox, QAbstractSpinBox)
+    shown = [w for kind in kinds for w in app.window.findChildren(kind) if w.isVisible()]
+    controls = [w for w in shown if not isinstance(w.parentWidget(), QAbstractSpinBox)]
     assert len(controls) > 10
     named = [
         w for w in controls if w.accessibleName() or (isinstance(w, QAbstractButton) and w.text())
@@ -128,17 +191,14 @@ def test_no_two_commands_share_a_shortcut(loaded_app):
     assert [key for key, count in counts.items() if count > 1] == []
 
 
-def test_quitting_mid_reply_keeps_what_was_written(loaded_app):
-    app = loaded_app
-    app.type("Tell me a long story")
-    app.press("Return")
-    app.wait(lambda: len(app.tab.chat.branch) == 2 and app.tab.chat.branch[-1].text)
-    written = app.tab.chat.branch[-1].text
+def test_quitting_mid_reply_keeps_what_was_written(app, tiny_model, gate):
+    gate.hold()
+    written = app.load(tiny_model("llama")).send_endless("Sing")
     app.press("Ctrl+Q")
     assert app.quit_requested.is_set()
     reply = app.restart().tab.chat.branch[-1]
     assert reply.text.startswith(written)
-    assert reply.reply.stop_reason in ("cancelled", "end_of_turn")
+    assert reply.reply.stop_reason == "cancelled"
 
 
 def test_qt_calls_keep_their_references_to_none(qapp):
@@ -168,6 +228,7 @@ def test_a_database_that_cannot_be_used_is_explained_and_left_alone(unstarted_ap
 
 def test_the_first_screen_starts_one_tab_before_its_download_button(app):
     offers = app.window.welcome.offers
+    app.wait(offers.starter_button.isVisible)
     assert offers.hasFocus() and not offers.starter_button.hasFocus()
     app.press("Tab")
     assert offers.starter_button.hasFocus()

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
     QHBoxLayout,
+    QMenu,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -27,6 +28,11 @@ def icon_button(icon: QIcon, name: str, action: Callable[[], object] | None = No
     if action:
         button.clicked.connect(lambda: action())
     return button
+
+
+def pop_up_above(menu: QMenu, button: QWidget) -> None:
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(button.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
 
 def row(*parts: QWidget | QBoxLayout, grow: QWidget | None = None, spacing: int = 4) -> QBoxLayout:

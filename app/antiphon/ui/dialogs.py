@@ -12,16 +12,30 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QHBoxLayout,
     QLabel,
+    QPushButton,
     QSpinBox,
+    QToolButton,
+    QTreeView,
     QVBoxLayout,
     QWidget,
 )
 
+from antiphon.ui.icons import glyph_icon
 from antiphon.ui.plain_text import plain_label
 from antiphon.ui.theme import set_role
 
 _Button = QDialogButtonBox.StandardButton
+_FILE_TYPE_COLUMN = 2
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list",
+}
 
 
 def present(dialog: QDialog) -> None:
@@ -50,7 +64,22 @@ def ask_for_path(
         mode = QFileDialog.FileMode
         dialog.setFileMode(mode.ExistingFile if filters else mode.Directory)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    _restyle_fallback(dialog)
     present(dialog)
+
+
+def _restyle_fallback(dialog: QFileDialog) -> None:
+    """Where the desktop offers no file dialog, Qt's own is cramped and has black arrows."""
+    palette = dialog.palette()
+    inks = {True: palette.text().color().name(), False: palette.mid().color().name()}
+    for button in dialog.findChildren(QToolButton):
+        if glyph := _FILE_DIALOG_ICONS.get(button.objectName()):
+            button.setIcon(glyph_icon(glyph, inks.__getitem__))
+    for files in dialog.findChildren(QTreeView):
+        files.hideColumn(_FILE_TYPE_COLUMN)
+        files.setColumnWidth(0, 340)
+        files.setColumnWidth(1, 100)
+    dialog.resize(800, 480)
 
 
 class FormDialog(QDialog):
@@ -78,7 +107,15 @@ class FormDialog(QDialog):
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
         column.addLayout(self.form)
         column.addSpacing(10)
-        column.addWidget(buttons)
+        self._footer = QHBoxLayout()
+        self._footer.addWidget(buttons, 1)
+        column.addLayout(self._footer)
+
+    def add_button(self, caption: str) -> QPushButton:
+        """At the bottom left, for an action that leaves the dialog open."""
+        button = QPushButton(caption, autoDefault=False)
+        self._footer.insertWidget(self._footer.count() - 1, button)
+        return button
 
     def add_field(self, label: str, field: QWidget, hint: str = "") -> QLabel:
         """Gives the label that holds the hint."""

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from antiphon.ui.chat.commands import ChatCommands
 from antiphon.ui.models.menu import ModelMenu
 from antiphon.ui.palette import Command, menu_commands
+from antiphon.ui.settings_dialog import appearance_captions
+from antiphon.ui.sidebar.folder_menu import FolderMenu
 
 if TYPE_CHECKING:
     from antiphon.ui.window import MainWindow
@@ -60,14 +62,15 @@ class Menus(QMenuBar):
             "Ctrl+Shift+M",
         )
         menu.addSeparator()
-        _add(menu, self.tr("Import chats from a file…"), transfers.import_file)
-        _add(menu, self.tr("Import chats from a folder…"), transfers.import_folder)
+        menu.addMenu(transfers.import_menu(menu))
         _add(menu, self.tr("Export everything…"), transfers.export_everything)
         _add(menu, self.tr("Backups…"), window.backups_requested.emit)
         menu.addSeparator()
         _add(menu, self.tr("Local API…"), window.api.open)
         self.settings = _add(menu, self.tr("Settings…"), window.edit_settings, "Ctrl+,")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        about = _add(menu, self.tr("About Antiphon"), window.show_about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
         _add(menu, self.tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         return menu
 
@@ -78,12 +81,19 @@ class Menus(QMenuBar):
         self._workspace.current_changed.connect(commands.aim)
         menu.addActions(commands.actions)
         menu.addSeparator()
+        rename = _add(menu, self.tr("Rename"), window.rename_current)
+        self._pin = _add(menu, self.tr("Pin"), window.pin_current)
+        folders = FolderMenu(
+            menu, window, window.chat_list, lambda: list(filter(None, [window.current_entry()]))
+        )
         self._needing_saved_chat = [
-            _add(menu, self.tr("Rename"), window.rename_current),
+            rename,
+            self._pin,
+            menu.addMenu(folders),
             _add(menu, self.tr("Export…"), window.export_current, "Ctrl+Shift+S"),
             _add(menu, self.tr("Delete"), window.delete_current),
         ]
-        self._tab_menu.addActions(self._needing_saved_chat[:2])
+        self._tab_menu.addActions(self._needing_saved_chat[:-1])
         return menu
 
     def _view_menu(self) -> QMenu:
@@ -101,6 +111,22 @@ class Menus(QMenuBar):
         _add(menu, self.tr("Larger text"), partial(window.zoom, 1), _Standard.ZoomIn, "Ctrl+=")
         _add(menu, self.tr("Smaller text"), partial(window.zoom, -1), _Standard.ZoomOut)
         _add(menu, self.tr("Usual text size"), partial(window.zoom, 0), "Ctrl+0")
+        menu.addMenu(self._appearance_menu(menu))
+        return menu
+
+    def _appearance_menu(self, parent: QMenu) -> QMenu:
+        menu, preferences = QMenu(self.tr("Appearance"), parent), self._window.preferences
+        actions = {
+            look: _add(menu, caption, partial(preferences.update, appearance=look))
+            for look, caption in appearance_captions().items()
+        }
+
+        def tick() -> None:
+            for look, action in actions.items():
+                action.setCheckable(True)
+                action.setChecked(look == preferences.settings.appearance)
+
+        menu.aboutToShow.connect(tick)
         return menu
 
     def _tabs_menu(self) -> QMenu:
@@ -157,8 +183,10 @@ class Menus(QMenuBar):
     def _enable(self) -> None:
         for action in self._needing_tab:
             action.setEnabled(self._workspace.current is not None)
+        entry = self._window.current_entry()
         for action in self._needing_saved_chat:
-            action.setEnabled(self._window.current_entry() is not None)
+            action.setEnabled(entry is not None)
+        self._pin.setText(self.tr("Unpin") if entry and entry.pinned else self.tr("Pin"))
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: Keys) -> QAction:

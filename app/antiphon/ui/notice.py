@@ -54,6 +54,9 @@ class Notice(QFrame):
         self.dismiss_button.setIcon(theme.icon("x"))
         self.dismiss_button.setAccessibleName(self.tr("Dismiss"))
         self.dismiss_button.clicked.connect(self.hide)
+        # A click leaves the focus where it was, since the notice is about to go.
+        for button in (self.button, self.dismiss_button):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self._body.addWidget(self.label, 1)
         self._body.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignLeft)

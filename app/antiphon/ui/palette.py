@@ -16,12 +16,14 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from antiphon.ui.plain_text import plain_label
 from antiphon.ui.rows import Row, RowList
 from antiphon.ui.search_field import SearchField
 from antiphon.ui.theme import Theme, set_role
 
 _WIDTH = 560
 _MOST_ROWS = 200
+_ROWS_IN_SIGHT = 12
 _MNEMONIC = re.compile(r"\(&\w\)|&(.)")
 
 
@@ -35,9 +37,11 @@ def menu_commands(menu: QMenu) -> Iterator[Command]:
     menu.aboutToShow.emit()
     submenus = {sub.menuAction(): sub for sub in menu.findChildren(QMenu)}
     for action in menu.actions():
+        if not (action.text() and action.isEnabled() and action.isVisible()):
+            continue
         if action in submenus:
             yield from menu_commands(submenus[action])
-        elif action.text() and action.isEnabled() and action.isVisible():
+        else:
             title = _MNEMONIC.sub(r"\1", f"{menu.title()}: {action.text()}")
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             yield Command(title, keys, action.trigger)
@@ -49,6 +53,7 @@ class Palette(QFrame):
     def __init__(self, window: QWidget, theme: Theme) -> None:
         super().__init__(window)
         set_role(self, "card")
+        self.setFixedWidth(_WIDTH)
         self.setAccessibleName(self.tr("Command palette"))
         shadow = QGraphicsDropShadowEffect(self, blurRadius=36, color=QColor(0, 0, 0, 90))
         shadow.setOffset(0, 8)
@@ -58,10 +63,13 @@ class Palette(QFrame):
         self.search = SearchField(theme, self.tr("Type a command or a chat's title"))
         self.search.steered = self.matches = RowList(theme, self.tr("Matches"))
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.no_match = plain_label(self.tr("No command or chat has these words."), "muted")
+        self.no_match.setContentsMargins(8, 4, 8, 4)
         column = QVBoxLayout(self)
         column.setContentsMargins(8, 8, 8, 8)
         column.addWidget(self.search)
         column.addWidget(self.matches)
+        column.addWidget(self.no_match)
         self.search.textChanged.connect(self._filter)
         self.search.escaped.connect(self._dismiss)
         self.search.installEventFilter(self)
@@ -75,7 +83,7 @@ class Palette(QFrame):
         self._focus_before = QApplication.focusWidget()
         self.search.clear()
         self._filter("")
-        self.setGeometry((self.window().width() - _WIDTH) // 2, 52, _WIDTH, 400)
+        self.move((self.window().width() - _WIDTH) // 2, 52)
         self.show()
         self.raise_()
         self.search.setFocus()
@@ -96,6 +104,11 @@ class Palette(QFrame):
         found.sort(key=lambda c: sum(f" {word}" not in f" {c.title.casefold()}" for word in words))
         self.matches.show_rows([Row(c, c.title, trailing=c.note) for c in found[:_MOST_ROWS]])
         self.matches.setCurrentIndex(self.matches.model().index(0, 0))
+        self.matches.setVisible(bool(found))
+        self.no_match.setHidden(bool(found))
+        row_height = max(0, self.matches.sizeHintForRow(0))
+        self.matches.setFixedHeight(row_height * min(len(found), _ROWS_IN_SIGHT))
+        self.adjustSize()
 
     def _run(self, row: Row) -> None:
         assert isinstance(row.key, Command)

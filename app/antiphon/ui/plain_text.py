@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QLabel
 
 from antiphon.ui.theme import set_role
 
+_LONGEST_TOOLTIP_LINE = 80
+
 
 def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     label = QLabel()
@@ -20,7 +22,10 @@ def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel
 
 def plain_tooltip(text: str) -> str:
     """Tooltips have no plain mode, so the text is made into markup that shows it as it is."""
-    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+    # Qt wraps markup into as narrow a box as it can, which suits only long text.
+    is_short = all(len(line) <= _LONGEST_TOOLTIP_LINE for line in text.splitlines())
+    wrapping = "pre" if is_short else "pre-wrap"
+    return f'<div style="white-space:{wrapping}">{html.escape(text)}</div>' if text else ""
 
 
 def plain_caption(text: str) -> str:

@@ -61,6 +61,8 @@ class RowList(QListView):
     def __init__(self, theme: Theme, name: str, lines: int = 1) -> None:
         super().__init__()
         self.rows: Sequence[Row] = ()
+        # Outlined while something is dragged over it.
+        self.drop_target: Row | None = None
         self._strings = QStringListModel(self)
         self.setModel(self._strings)
         self.setItemDelegate(_RowPainter(self, theme, lines))
@@ -95,6 +97,17 @@ class RowList(QListView):
         self.setCurrentIndex(index)
         # That alone adds to the selection while the Ctrl of a shortcut is down.
         self.selectionModel().select(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Steps over headings, each of which has a row below it."""
+        index = super().moveCursor(action, modifiers)
+        if not (index.isValid() and self.rows[index.row()].is_heading):
+            return index
+        self.scrollTo(index)
+        is_rising = action == self.CursorAction.MoveUp and index.row() > 0
+        return index.siblingAtRow(index.row() + (-1 if is_rising else 1))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -142,7 +155,7 @@ class _RowPainter(QStyledItemDelegate):
 
     def _paint_background(self, painter: QPainter, option: QStyleOptionViewItem, row: Row) -> None:
         colors, state = self._theme.colors, option.state
-        focused = state & QStyle.StateFlag.State_HasFocus
+        focused = state & QStyle.StateFlag.State_HasFocus or row is self._view.drop_target
         selected = state & QStyle.StateFlag.State_Selected
         if focused or (not row.is_heading and (selected or state & state.State_MouseOver)):
             painter.setPen(QColor(colors.accent) if focused else QColor(Qt.GlobalColor.transparent))
@@ -184,6 +197,8 @@ class _RowPainter(QStyledItemDelegate):
             if metrics.horizontalAdvance(row.detail[shift : row.marks[0][1]]) < line.width() * 0.7:
                 break
             shift += 1
+        if shift and row.marks and (space := text.find(" ", shift - 1, row.marks[0][0])) >= 0:
+            shift = space + 1
         lead = "…" if shift else ""
         highlight = QColor(self._theme.colors.warning)
         highlight.setAlpha(70)

@@ -44,8 +44,10 @@ class SearchField(QLineEdit):
             super().keyPressEvent(event)
 
     def _choose(self) -> None:
-        if self.steered and self.steered.rows:
-            self.steered.chosen.emit(self.steered.current_row() or self.steered.rows[0])
+        if rows := self.steered:
+            first = next((row for row in rows.rows if not row.is_heading), None)
+            if row := rows.current_row() or first:
+                rows.chosen.emit(row)
 
 
 def _is_escape(event: QEvent) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from antiphon.core.settings import Appearance, Language
@@ -14,6 +15,14 @@ _IDLE_RANGE_MINUTES = (1, 10_000)
 _DISK_CACHE_RANGE_MB = (1, 10_000_000)
 
 
+def appearance_captions() -> dict[str, str]:
+    return {
+        Appearance.SYSTEM: QCoreApplication.translate("Settings", "Same as the system"),
+        Appearance.LIGHT: QCoreApplication.translate("Settings", "Light"),
+        Appearance.DARK: QCoreApplication.translate("Settings", "Dark"),
+    }
+
+
 class SettingsDialog(FormDialog):
     def __init__(
         self, parent: QWidget, preferences: Preferences, open_api: Callable[[], None]
@@ -21,13 +30,9 @@ class SettingsDialog(FormDialog):
         super().__init__(parent, self.tr("Settings"), self.tr("Save"))
         self._preferences = preferences
         settings = preferences.settings
-        system = self.tr("Same as the system")
-        appearances = (system, self.tr("Light"), self.tr("Dark"))
-        self.appearance = choice_box(
-            dict(zip(Appearance, appearances, strict=True)), settings.appearance
-        )
+        self.appearance = choice_box(appearance_captions(), settings.appearance)
         # Each in its own language, for whoever cannot read the present one.
-        languages = (system, "English", "简体中文")
+        languages = (self.tr("Same as the system"), "English", "简体中文")
         self.language = choice_box(dict(zip(Language, languages, strict=True)), settings.language)
         self.prefill_ahead = QCheckBox(self.tr("Read the chat while I type"))
         self.prefill_ahead.setChecked(settings.prefill_ahead)
@@ -49,7 +54,7 @@ class SettingsDialog(FormDialog):
         self.add_field(
             self.tr("Prefill ahead"),
             self.prefill_ahead,
-            self.tr("Replies start sooner. Rests on battery power."),
+            self.tr("Replies start sooner. Paused on battery power."),
         )
         self.add_field(
             self.tr("Disk cache"), self.disk_cache, self.tr("Lets long chats resume at once.")

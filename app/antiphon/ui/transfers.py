@@ -1,23 +1,27 @@
 """Importing and exporting chats, with progress and a report."""
 
 import asyncio
-import re
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from antiphon.core.errors import AntiphonError, Problem
 from antiphon.core.progress import Progress, Stage
+from antiphon.library.places.jan import jan_data_folders
+from antiphon.library.places.other_apps import lm_studio_homes
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import Entry
 from antiphon.services.workers import Workers
+from antiphon.storage.exports.parts import file_stem
 from antiphon.ui.dialogs import FormDialog, ask_for_path, present
 from antiphon.ui.notice import Notice, problem_text
 from antiphon.ui.progress_row import ProgressRow
+from antiphon.ui.sidebar.outline import title_of
 from antiphon.ui.theme import Theme
 
 Work = Callable[[Path], Awaitable[None]]
@@ -35,6 +39,21 @@ class Transfers(QObject):
         self.notice = Notice(theme)
         self.progress = ProgressRow()
         self.progress.cancel_button.clicked.connect(self._cancel)
+
+    def import_menu(self, parent: QWidget) -> QMenu:
+        menu = QMenu(self.tr("Import chats"), parent)
+        menu.addAction(self.tr("From a ChatGPT or Antiphon file…"), self.import_file)
+        menu.addAction(self.tr("From a folder…"), self.import_folder)
+        menu.addSeparator()
+        for app, homes, below in (
+            ("LM Studio", lm_studio_homes, "conversations"),
+            ("Jan", jan_data_folders, "threads"),
+        ):
+            menu.addAction(
+                self.tr("From {app}").format(app=app),
+                lambda source=(app, homes, below): self._workers.spawn(self._import_app(*source)),
+            )
+        return menu
 
     def import_file(self) -> None:
         filters = self.tr("Chat exports (*.zip *.json *.jsonl);;All files (*)")
@@ -55,13 +74,22 @@ class Transfers(QObject):
             await export(entry.key, target)
             self.notice.show_note(self.tr("Saved as {path}.").format(path=target))
 
-        stem = " ".join(re.findall(r"[\w'-]+", entry.title))[:60] or "chat"
-        self._export(f"{stem}.md", f"Markdown (*.md);;{others}", work)
+        self._export(f"{file_stem(title_of(entry))}.md", f"Markdown (*.md);;{others}", work)
 
     def _export(self, name: str, filters: str, work: Work) -> None:
         then = partial(self._start, Stage.WRITING, work)
         start = Path.home() / name
         ask_for_path(self._window, self.tr("Export"), filters, then, start=start, saving=True)
+
+    async def _import_app(self, app: str, homes: Callable[[], list[Path]], below: str) -> None:
+        def find() -> Path | None:
+            return next(filter(os.path.isdir, (home / below for home in homes())), None)
+
+        if folder := await self._workers.run(find):
+            self._start_import(folder)
+        else:
+            text = self.tr("The chats of {app} were not found on this computer.").format(app=app)
+            self.notice.show_error(text, self.tr("Choose its folder…"), self.import_folder)
 
     def _start_import(self, source: Path) -> None:
         self._start(Stage.READING, self._import, source)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
+from antiphon.core.folders import Folders
 from antiphon.services.api_switch import ApiSwitch
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
@@ -17,6 +18,7 @@ from antiphon.services.library.library import Library
 from antiphon.services.model_choice import ModelChoice
 from antiphon.services.telemetry import Telemetry
 from antiphon.services.workers import Workers
+from antiphon.ui.about import AboutDialog
 from antiphon.ui.api.doorway import ApiDoorway
 from antiphon.ui.dashboard.owners import Owners
 from antiphon.ui.dashboard.views import DashboardViews
@@ -30,7 +32,7 @@ from antiphon.ui.models.welcome import Welcome
 from antiphon.ui.notice import Notice
 from antiphon.ui.palette import Command, Palette
 from antiphon.ui.settings_dialog import SettingsDialog
-from antiphon.ui.sidebar.outline import untitled
+from antiphon.ui.sidebar.outline import title_of
 from antiphon.ui.sidebar.sidebar import Sidebar
 from antiphon.ui.theme import Theme
 from antiphon.ui.top_bar import starting_buttons, top_bar
@@ -65,7 +67,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         super().__init__()
         self.theme, self.chat_list = theme, chat_list
-        self._preferences, self._chats, self._workers = choice.preferences, chats, workers
+        self.preferences, self._workers = choice.preferences, workers
         self.notice = Notice(theme)
         self.api = ApiDoorway(self, theme, api, self.notice)
         self.loader = ModelLoader(self, theme, choice)
@@ -102,6 +104,10 @@ class MainWindow(QMainWindow):
         if entry := self.current_entry():
             self.sidebar.rename(entry)
 
+    def pin_current(self) -> None:
+        if entry := self.current_entry():
+            self.chat_list.pin([entry], not entry.pinned)
+
     def export_current(self) -> None:
         if entry := self.current_entry():
             self.transfers.export_entry(entry)
@@ -117,7 +123,10 @@ class MainWindow(QMainWindow):
         self.sidebar.search.selectAll()
 
     def edit_settings(self) -> None:
-        present(SettingsDialog(self, self._preferences, self.api.open))
+        present(SettingsDialog(self, self.preferences, self.api.open))
+
+    def show_about(self) -> None:
+        present(AboutDialog(self, Folders.for_user()))
 
     def show_palette(self) -> None:
         self.command_palette.offer([*self.menus.commands(), *self._chat_commands()])
@@ -125,7 +134,14 @@ class MainWindow(QMainWindow):
     def zoom(self, steps: int) -> None:
         """No steps goes back to the usual size."""
         zoom = round(self.theme.zoom + steps * _ZOOM_STEP, 1) if steps else 1.0
-        self._preferences.update(text_zoom=min(max(zoom, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
+        self.preferences.update(text_zoom=min(max(zoom, _ZOOM_RANGE[0]), _ZOOM_RANGE[1]))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        is_back = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
+        # The command line may have imported chats meanwhile.
+        if is_back and self.saved_layout.is_restored:
+            self.chat_list.refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
@@ -173,6 +189,7 @@ class MainWindow(QMainWindow):
         workspace.current_changed.connect(lambda tab: sidebar.tree.show_current(tab and tab.key))
         workspace.factory.fix_requested.connect(self.loader.fix)
         sidebar.search.escaped.connect(lambda: workspace.current and workspace.current.setFocus())
+        sidebar.import_button.setMenu(self.transfers.import_menu(sidebar.import_button))
         sidebar.open_requested.connect(self.open_chat)
         sidebar.tree.export_requested.connect(self.transfers.export_entry)
         self.chat_list.about_to_delete.connect(workspace.close_key)
@@ -186,7 +203,7 @@ class MainWindow(QMainWindow):
     def _chat_commands(self) -> Iterator[Command]:
         note = self.tr("Chat")
         for entry in self.chat_list.entries.values():
-            yield Command(entry.title or untitled(), note, partial(self.open_chat, entry.key))
+            yield Command(title_of(entry), note, partial(self.open_chat, entry.key))
 
 
 def _model_in(dragged: QMimeData) -> Path | None:

@@ -1,27 +1,47 @@
 import time
+from datetime import datetime
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
+import pytest
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from antiphon.core.chat import ChatGroup, GroupKind
 from antiphon.services.chat_list import Entry
 from antiphon.ui.dialogs import FormDialog
+from antiphon.ui.sidebar.draggable_rows import SELECTED_CHATS
 from antiphon.ui.sidebar.outline import outline
+from tests.support.app import PATIENCE_MS
+
+
+@pytest.fixture(autouse=True)
+def _midnight_never_comes(monkeypatch):
+    started = datetime.now()
+
+    class Frozen(datetime):
+        @classmethod
+        def now(cls):
+            return started
+
+    monkeypatch.setattr("antiphon.ui.sidebar.outline.datetime", Frozen)
 
 
 def wait_for_rows(app, *titles):
     def shown():
         assert [row.title for row in app.window.sidebar.tree.rows] == list(titles)
 
-    app.qtbot.waitUntil(shown)
+    app.qtbot.waitUntil(shown, timeout=PATIENCE_MS)
+
+
+def place_of(app, title):
+    tree = app.window.sidebar.tree
+    number = app.wait(lambda: [n for n, row in enumerate(tree.rows) if row.title == title])[0]
+    return tree.visualRect(tree.model().index(number, 0)).center()
 
 
 def right_click(app, title):
-    tree = app.window.sidebar.tree
-    number = app.wait(lambda: [n for n, row in enumerate(tree.rows) if row.title == title])[0]
-    at = tree.visualRect(tree.model().index(number, 0)).center()
+    tree, at = app.window.sidebar.tree, place_of(app, title)
     QTest.mouseClick(tree.viewport(), Qt.MouseButton.RightButton, pos=at)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, tree.mapToGlobal(at))
     QApplication.sendEvent(tree.viewport(), event)
@@ -96,6 +116,7 @@ def test_deleting_closes_the_tab_and_can_be_undone(app):
     app.click(sidebar.notice.button)
     wait_for_rows(app, "Today", "c", "b", "a")
     assert app.run(app.archive.load(records[0].chat.id)).messages == records[0].messages
+    app.wait(lambda: app.tab and app.tab.title == "a" and app.tab.composer.editor.hasFocus())
 
 
 def test_a_group_is_one_entry_that_opens_and_is_deleted_as_one(app):
@@ -148,3 +169,69 @@ def test_switching_tabs_with_ctrl_down_selects_only_the_current_chat(app):
         app.press(keys)
     tree = app.window.sidebar.tree
     assert [tree.rows[index.row()].title for index in tree.selectedIndexes()] == ["two"]
+
+
+def test_the_keys_alone_step_over_headings_delete_and_undo(app):
+    tree = app.window.sidebar.tree
+    app.save_chat("pinned", "Hi", pinned=True)
+    for title in "abc":
+        app.save_chat(title, "Hi")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b", "a")
+    app.press("Ctrl+Shift+F")
+    visited = []
+    for keys in ("Tab", "Home", "Up", "Down", "Up", "Down", "Down"):
+        app.press(keys)
+        visited.append(tree.current_row().title)
+    assert visited == ["pinned", "pinned", "pinned", "c", "pinned", "c", "b"]
+    app.press("Del")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "a")
+    assert tree.current_row().title == "a"
+    app.press("Ctrl+Z")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b", "a")
+    app.press("Del")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b")
+    app.press("Tab")
+    app.press("Space")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b", "a")
+    assert tree.hasFocus()
+
+
+def test_the_current_chat_is_pinned_and_filed_from_the_palette(app):
+    app.save_chat("filed", "Hi", folder="Work")
+    app.run(app.workspace.open(app.save_chat("loose", "Hi").chat.id))
+    wait_for_rows(app, "Folders", "Work", "filed", "Today", "loose")
+    app.command("chat pin")
+    wait_for_rows(app, "Pinned", "loose", "Folders", "Work", "filed")
+    app.command("unpin")
+    app.command("move work")
+    wait_for_rows(app, "Folders", "Work", "loose", "filed")
+
+
+def test_a_chat_is_dragged_to_a_folder_to_the_pins_and_out_again(app):
+    def drag(title, onto):
+        """From where the system's own drag loop takes over."""
+        viewport, left = app.window.sidebar.tree.viewport(), Qt.MouseButton.LeftButton
+        app.click_row(app.window.sidebar.tree, title)
+        data, at = QMimeData(), place_of(app, onto)
+        data.setData(SELECTED_CHATS, b"")
+        how = Qt.DropAction.MoveAction, data, left, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            QApplication.sendEvent(viewport, kind(at, *how))
+
+    app.save_chat("a", "Hi", pinned=True)
+    app.save_chat("b", "Hi", folder="Work")
+    app.save_chat("c", "Hi")
+    app.save_chat("x", "Hi")
+    wait_for_rows(app, "Pinned", "a", "Folders", "Work", "b", "Today", "x", "c")
+    drag("x", "b")
+    wait_for_rows(app, "Pinned", "a", "Folders", "Work", "x", "b", "Today", "c")
+    drag("x", "Pinned")
+    wait_for_rows(app, "Pinned", "x", "a", "Folders", "Work", "b", "Today", "c")
+    drag("x", "c")
+    wait_for_rows(app, "Pinned", "a", "Folders", "Work", "b", "Today", "x", "c")
+
+
+def test_an_untitled_chat_goes_by_its_draft(app):
+    app.press("Ctrl+N")
+    app.type("Dear  landlord")
+    wait_for_rows(app, "Today", "Dear landlord")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from antiphon.core.errors import AntiphonError
 from antiphon.services.backups import Backups
@@ -29,31 +29,23 @@ class BackupsDialog(FormDialog):
         workers: Workers,
         restore: Callable[[Backup | None], Awaitable[None]],
     ) -> None:
-        super().__init__(parent, "", " ")
-        self.setWindowTitle(self.tr("Backups"))
-        self.accept_button.setText(self.tr("Restore"))
+        super().__init__(parent, self.tr("Backups"), self.tr("Restore"))
         self._backups, self._workers, self._restore = backups, workers, restore
         self._is_busy = False
         self.notice = Notice(theme)
         self.rows = RowList(theme, self.windowTitle(), lines=2)
-        self.back_up_button = QPushButton(self.tr("Back up now"), autoDefault=False)
+        self.back_up_button = self.add_button(self.tr("Back up now"))
         self.back_up_button.clicked.connect(lambda: self._start(backups.back_up))
-        self.delete_button = QPushButton(self.tr("Delete…"), autoDefault=False)
+        self.delete_button = self.add_button(self.tr("Delete…"))
         self.delete_button.clicked.connect(self._confirm_deletion)
         self.rows.selectionModel().currentChanged.connect(self._enable)
         rule = self.tr(
             "A backup is made each day. Up to {count} are kept, for about {days} days, and hold "
             "chats that you have deleted since. Restoring keeps the present chats aside."
         )
-        buttons = QHBoxLayout()
-        buttons.setSpacing(6)
-        buttons.addWidget(self.back_up_button)
-        buttons.addWidget(self.delete_button)
-        buttons.addStretch()
         self.form.addRow(self.notice)
         self.form.addRow(plain_label(rule.format(count=MOST_BACKUPS, days=MOST_DAYS), wrap=True))
         self.form.addRow(self.rows)
-        self.form.addRow(buttons)
         self.resize(580, 500)
         self._start(self._list)
 

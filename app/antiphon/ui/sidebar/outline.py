@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, time, timedelta
+from enum import Enum, auto
 from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication
@@ -18,8 +19,25 @@ class FolderKey(NamedTuple):
     name: str
 
 
+class Section(Enum):
+    PINNED = auto()
+    FOLDERS = auto()
+    BY_AGE = auto()
+
+
 def untitled() -> str:
     return QCoreApplication.translate("Sidebar", "New chat")
+
+
+def title_of(entry: Entry) -> str:
+    """A chat gets its title from its first message, and until then goes by its draft."""
+    if title := entry.title or " ".join(entry.opening.split()):
+        return title
+    if entry.group is None:
+        return untitled()
+    if entry.group.kind == GroupKind.COMPARE:
+        return QCoreApplication.translate("Sidebar", "New comparison")
+    return QCoreApplication.translate("Sidebar", "New questions")
 
 
 def outline(
@@ -31,9 +49,9 @@ def outline(
     by_age: list[list[Row]] = [[] for _ in ages]
     for entry in entries:
         nested = bool(entry.folder) and not entry.pinned
-        title, color = entry.title or untitled(), open_colors.get(entry.key)
+        title, color = title_of(entry), open_colors.get(entry.key)
         # An open chat has its tab's dot in the icon's place, so titles line up.
-        chat_icon = "chat-circle" if color is None else ""
+        chat_icon = "" if color is not None else "chat-circle" if entry.title else "pencil-simple"
         icon = _GROUP_ICONS[entry.group.kind] if entry.group else chat_icon
         row = Row(entry.key, title, icon=icon, color_index=color, is_nested=nested)
         if entry.pinned:
@@ -49,14 +67,14 @@ def outline(
         filed.append(Row(FolderKey(name), name, trailing=f"{len(folders[name]):,}", icon=icon))
         filed += [] if name in collapsed else folders[name]
     sections = [
-        (QCoreApplication.translate("Sidebar", "Pinned"), pinned),
-        (QCoreApplication.translate("Sidebar", "Folders"), filed),
-        *zip((heading for heading, _ in ages), by_age, strict=True),
+        (Section.PINNED, QCoreApplication.translate("Sidebar", "Pinned"), pinned),
+        (Section.FOLDERS, QCoreApplication.translate("Sidebar", "Folders"), filed),
+        *((Section.BY_AGE, age[0], aged) for age, aged in zip(ages, by_age, strict=True)),
     ]
     rows: list[Row] = []
-    for heading, section in sections:
+    for key, heading, section in sections:
         if section:
-            rows += [Row((heading, None), heading, is_heading=True), *section]
+            rows += [Row(key, heading, is_heading=True), *section]
     return rows
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QVBoxLayout, QWidget
 
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
@@ -33,19 +33,23 @@ class Sidebar(QWidget):
         self.hits = RowList(theme, self.tr("Search results"), lines=2)
         self.hint = plain_label(role="muted", wrap=True)
         self.hint.setContentsMargins(8, 6, 8, 0)
+        self.import_button = QPushButton(self.tr("Import chats"))
         self.notice = Notice(theme)
+        self._reopened_by_undo: list[str] = []
         self._undo_timer = QTimer(self, singleShot=True, interval=_UNDO_MS)
         self._undo_timer.timeout.connect(self._end_undo)
         self.setAccessibleName(self.tr("Sidebar"))
         self.setMinimumWidth(200)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(8, 8, 8, 8)
-        for widget in (self.search, self.hint, self.tree, self.hits, self.notice):
+        for widget in (self.search, self.hint, self.import_button, self.tree, self.hits):
             self.column.addWidget(widget)
+        self.column.addWidget(self.notice)
         self.search.escaped.connect(self.search.clear)
         self.search.textChanged.connect(self._refresh)
         self.tree.open_requested.connect(lambda key: self.open_requested.emit(key, None))
         self.tree.delete_requested.connect(self.delete)
+        self.tree.undo_requested.connect(self._undo)
         self.hits.chosen.connect(self._open_hit)
         chats.changed.connect(self._refresh)
         self._show(self.tree, "")
@@ -57,10 +61,27 @@ class Sidebar(QWidget):
 
     def delete(self, entries: list[Entry]) -> None:
         self.show()
-        self._workers.spawn(self._chats.delete(entries))
+        self._reopened_by_undo = [e.key for e in entries if e.key in self.tree.open_colors]
+        self._workers.spawn(self._delete(entries))
         text = self.tr("Deleted") if len(entries) == 1 else self.tr("{count:,} deleted")
-        self.notice.show_note(text.format(count=len(entries)), self.tr("Undo"), self._chats.undo)
+        self.notice.show_note(text.format(count=len(entries)), self.tr("Undo"), self._undo)
         self._undo_timer.start()
+
+    async def _delete(self, entries: list[Entry]) -> None:
+        """Closing a tab hands the focus to the next, where Ctrl+Z would edit a draft."""
+        in_list = QApplication.focusWidget() is self.tree
+        await self._chats.delete(entries)
+        if in_list:
+            self.tree.setFocus()
+
+    def _undo(self) -> None:
+        if self._undo_timer.isActive():
+            self._undo_timer.stop()
+            self.tree.setFocus()
+            self.notice.hide()
+            self._chats.undo()
+            for key in self._reopened_by_undo:
+                self.open_requested.emit(key, None)
 
     def _end_undo(self) -> None:
         self.notice.hide()
@@ -70,6 +91,7 @@ class Sidebar(QWidget):
         if self._searching:
             self._searching.cancel()
         if text := self.search.text().strip():
+            self.search.steered = self.hits
             self._searching = self._workers.spawn(self._search(text))
         else:
             self.hits.show_rows([])
@@ -96,6 +118,7 @@ class Sidebar(QWidget):
         self.search.steered = shown
         self.hint.setText(hint)
         self.hint.setVisible(bool(hint))
+        self.import_button.setVisible(bool(hint) and shown is self.tree)
 
     def _open_hit(self, row: Row) -> None:
         assert isinstance(row.key, tuple)

@@ -5,43 +5,45 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from antiphon.services.chat_list import ChatList, Entry
-from antiphon.ui.dialogs import FormDialog, present
-from antiphon.ui.plain_text import plain_caption
-from antiphon.ui.rows import Row, RowList
-from antiphon.ui.sidebar.outline import FolderKey, outline
+from antiphon.ui.rows import Row
+from antiphon.ui.sidebar.draggable_rows import DraggableRows
+from antiphon.ui.sidebar.folder_menu import FolderMenu
+from antiphon.ui.sidebar.outline import FolderKey, Section, outline
 from antiphon.ui.theme import Theme
 
 _SELECTING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
-class ChatTree(RowList):
+class ChatTree(DraggableRows):
     open_requested = Signal(str)
     export_requested = Signal(object)  # Entry
     delete_requested = Signal(object)  # list[Entry]
+    undo_requested = Signal()
 
     def __init__(self, theme: Theme, name: str, chats: ChatList) -> None:
         super().__init__(theme, name)
         self._chats = chats
         self._collapsed: set[str] = set()
-        self._open_colors: Mapping[str, int] = {}
+        self.open_colors: Mapping[str, int] = {}
         self._current_key: str | None = None
-        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self._rename = self._action(self.tr("Rename"), ["F2"], self._edit_current)
         self._delete = self._action(self.tr("Delete"), ["Del", "Ctrl+Backspace"], self._remove)
+        self._action(self.tr("Undo"), ["Ctrl+Z"], self.undo_requested.emit)
         # A hundred tabs may open or close at once.
         self._refresh_soon = QTimer(self, singleShot=True, interval=0)
         self._refresh_soon.timeout.connect(self._refresh)
         self.chosen.connect(self._choose)
+        self.dropped.connect(self._file_selected)
         self.renamed.connect(self._apply_name)
         self.itemDelegate().closeEditor.connect(self._refresh)
         chats.changed.connect(self._refresh)
 
     def show_open_tabs(self, colors: Mapping[str, int]) -> None:
-        if colors != self._open_colors:
-            self._open_colors = colors
+        if colors != self.open_colors:
+            self.open_colors = colors
             self._refresh_soon.start()
 
     def show_current(self, key: str | None) -> None:
@@ -76,13 +78,7 @@ class ChatTree(RowList):
         menu.addAction(
             self.tr("Pin") if pin else self.tr("Unpin"), partial(chats.pin, entries, pin)
         )
-        folders = menu.addMenu(self.tr("Move to folder"))
-        for name in chats.folders:
-            folders.addAction(plain_caption(name), partial(chats.move, entries, name))
-        folders.addSeparator()
-        folders.addAction(self.tr("New folder…"), partial(self._ask_for_folder, entries))
-        if any(entry.folder for entry in entries):
-            folders.addAction(self.tr("No folder"), partial(chats.move, entries, ""))
+        menu.addMenu(FolderMenu(menu, self.window(), chats, lambda: entries))
         if len(entries) == 1:
             menu.addAction(self.tr("Export…"), partial(self.export_requested.emit, entries[0]))
         menu.addSeparator()
@@ -96,12 +92,18 @@ class ChatTree(RowList):
 
     def _refresh(self) -> None:
         # New rows would close the editor under the user's fingers.
-        if self.state() != self.State.EditingState:
-            self.show_rows(
-                outline(self._chats.entries.values(), self._collapsed, self._open_colors)
-            )
-            if self.current_row() is None and self._current_key in self._chats.entries:
-                self.select(self._current_key)
+        if self.state() == self.State.EditingState:
+            return
+        place = self.currentIndex().row()
+        self.show_rows(outline(self._chats.entries.values(), self._collapsed, self.open_colors))
+        if self.current_row():
+            return
+        if self.hasFocus() and place >= 0 and self.rows:
+            # Its row has gone, and the keys go on from there.
+            row = next((row for row in self.rows[place:] if not row.is_heading), self.rows[-1])
+            self.select(row.key)
+        elif self._current_key in self._chats.entries:
+            self.select(self._current_key)
 
     def _selected_entries(self) -> list[Entry]:
         keys = (self.rows[index.row()].key for index in self.selectedIndexes())
@@ -128,12 +130,8 @@ class ChatTree(RowList):
         if entries := self._selected_entries():
             self.delete_requested.emit(entries)
 
-    def _ask_for_folder(self, entries: list[Entry]) -> None:
-        dialog = FormDialog(self, self.tr("New folder"), self.tr("Create"))
-        name = QLineEdit()
-        dialog.add_field(self.tr("Name"), name)
-        dialog.accept_button.setEnabled(False)
-        name.textChanged.connect(lambda text: dialog.accept_button.setEnabled(bool(text.strip())))
-        dialog.accepted.connect(lambda: self._chats.move(entries, name.text().strip()))
-        present(dialog)
-        name.setFocus()
+    def _file_selected(self, place: FolderKey | Section) -> None:
+        entries = self._selected_entries()
+        self._chats.pin(entries, place is Section.PINNED)
+        if place is not Section.PINNED:
+            self._chats.move(entries, place.name if isinstance(place, FolderKey) else "")

@@ -22,7 +22,7 @@ class SavedLayout(QObject):
         super().__init__(columns)
         self._columns, self._workspace, self._archive = columns, workspace, archive
         self._panels = list(filter(None, map(columns.widget, range(columns.count()))))
-        self._is_restored = False
+        self.is_restored = False
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._timer.timeout.connect(self._save)
         workspace.tabs_changed.connect(self._save_soon)
@@ -37,12 +37,12 @@ class SavedLayout(QObject):
                 await self._apply(json.loads(saved))
             except (ValueError, KeyError, TypeError):
                 log.warning("The saved layout is damaged", exc_info=True)
-        self._is_restored = True
+        self.is_restored = True
 
     def save_for_last_time(self) -> None:
         """Closing hides and resizes everything, which must not be remembered."""
         self._save()
-        self._is_restored = False
+        self.is_restored = False
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if event.type() in _CHANGES:
@@ -57,7 +57,7 @@ class SavedLayout(QObject):
             self._timer.start()
 
     def _save(self) -> None:
-        if not self._is_restored:
+        if not self.is_restored:
             return
         workspace = self._workspace
         state = {
