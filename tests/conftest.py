@@ -1,5 +1,7 @@
 import os
+import sys
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
@@ -14,6 +16,13 @@ pytest_plugins = [
 ]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# Otherwise each of hundreds of child processes would compile all that it imports.
+if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+    sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(
+        platformdirs.user_cache_path("antiphon-tests", appauthor=False) / "bytecode"
+    )
+    sys.dont_write_bytecode = False
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
