@@ -32,7 +32,7 @@ def client(real_api):
 
 @pytest.fixture
 def usual(model_f16):
-    return {"model": model_f16.stem, "messages": QUESTION, "temperature": 0, "max_tokens": 12}
+    return {"model": model_f16.stem, "messages": QUESTION, "temperature": 0, "max_tokens": 7}
 
 
 @pytest.fixture

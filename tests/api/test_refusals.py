@@ -60,6 +60,7 @@ def test_a_path_is_no_model_name(tiny_api, tiny_model):
         ("temperature", 9, "between 0.0 and 5.0"),
         ("temperature", "hot", "valid number"),
         ("max_tokens", 0, "between 1"),
+        ("repeat_last_n", -2, "between 0"),
         ("n", 129, "128"),
         ("top_logprobs", 2, "needs logprobs"),
         ("stop", ["a"] * 65, "64"),
@@ -80,6 +81,7 @@ def test_a_parameter_that_cannot_be_honoured_is_named(tiny_api, name, value, wor
 
 def test_parameters_that_change_nothing_pass(tiny_api):
     idle = {"user": "me", "logit_bias": {}, "stop": None, "audio": None, "store": False}
+    idle |= {"stream_options": {"include_usage": None}, "echo": None}
     body = json.dumps({"messages": HELLO, "max_tokens": 1, **idle}).encode("utf-8-sig")
     assert tiny_api.json(CHAT, body)["object"] == "chat.completion"
 

@@ -62,6 +62,11 @@ def test_completions_take_token_ids_and_refuse_a_suffix_without_its_tokens(tiny_
     assert (status, "fill-in-the-middle" in error["message"]) == (400, True)
 
 
+def test_minus_one_lifts_a_limit(tiny_api):
+    body = {"prompt": "a", "grammar": 'root ::= "z"{40}', "max_tokens": -1, "top_k": -1}
+    assert tiny_api.json("/v1/completions", body)["choices"][0]["text"] == "z" * 40
+
+
 def test_reasoning_is_kept_apart_from_the_answer(tiny_api):
     body = {"messages": HELLO, "grammar": 'root ::= "<think>hm</think>yes"'}
     message = tiny_api.json(CHAT, body)["choices"][0]["message"]

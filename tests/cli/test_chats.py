@@ -43,6 +43,7 @@ def test_one_chat_is_chosen_by_title_or_id_while_the_window_has_the_database(cha
         saved(store, linear("alpha", title="Plan: A"))
         chat_id = saved(store, linear("beta", title="Plan: B")).chat.id
         assert "2 chats are called “plan”" in chats("export", "--chat", "plan", status=1).err
+        assert "No chat is called" in chats("export", "--chat", "other", status=1).err
         chats("export", "--chat", "n: a")
         assert "alpha" in Path("Plan A.md").read_text()
         assert chats("search", "--ids", "beta").out == f"{chat_id}\tPlan: B\n"

@@ -32,8 +32,7 @@ async def read_body(request: web.Request) -> bytes:
 
 
 def parse_body(raw: bytes, fields: type[T]) -> T:
-    """A null is the same as a field left out."""
-    given = {name: value for name, value in _json_object(raw).items() if value is not None}
+    given = _json_object(raw)
     try:
         return fields.model_validate(given)
     except ValidationError as error:

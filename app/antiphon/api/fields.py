@@ -13,6 +13,8 @@ MOST_CHOICES = 128
 MOST_ALTERNATIVES = 20
 _SEEDS = int(SAMPLING_RANGES["seed"][1]) + 1
 _RANDOM_SEED = -1
+# Clients of other local servers send -1 for no limit.
+_UNLIMITED = {"max_tokens": None, "top_k": 0}
 # They say who asks, or how to be quick, and leave the answer as it is.
 _WITHOUT_EFFECT = {
     "cache_prompt",
@@ -46,7 +48,16 @@ def _as_prompts(value: object) -> object:
 
 
 class Strict(BaseModel):
+    """A null is the same as a field left out."""
+
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
 
 
 class _StreamOptions(Strict):
@@ -120,10 +131,12 @@ class Sampled(Strict):
             "stop": tuple(self.stop),
             "json_schema": self.response_format.schema_text if self.response_format else "",
         }
-        chosen: dict[str, Any] = values | made
+        lifted = {name: value for name, value in _UNLIMITED.items() if values[name] == -1}
+        chosen: dict[str, Any] = values | made | lifted
         for name, (lowest, highest) in SAMPLING_RANGES.items():
             if chosen[name] is not None and not in_range(name, chosen[name]):
-                raise bad_parameter(name, f"it must be between {lowest:,} and {highest:,}")
+                sent_as = Sampled.model_fields[name].alias or name
+                raise bad_parameter(sent_as, f"it must be between {lowest:,} and {highest:,}")
         return Sampling(**chosen)
 
 

@@ -98,7 +98,11 @@ def _open_store() -> "ChatStore":
 def _chosen(chats: "list[ChatSummary]", name: str) -> "ChatSummary":
     exact = [chat for chat in chats if name in (chat.id, chat.title)]
     found = exact or [chat for chat in chats if name.casefold() in chat.title.casefold()]
-    if len(found) != 1:
+    if not found:
+        raise AntiphonError(
+            "No chat is called “{name}”.", "Look for it with `antiphon chats search`.", name=name
+        )
+    if len(found) > 1:
         raise AntiphonError(
             "{count} chats are called “{name}”.",
             "Find the one that you want with `antiphon chats search --ids`, and give its ID.",
