@@ -47,6 +47,12 @@ class Telemetry(QObject):
     def disk_bytes(self) -> int | None:
         return max((pool.disk_bytes for pool in self.pools.values()), default=None)
 
+    @property
+    def used_window_bytes(self) -> int | None:
+        """Unknown if any window cache's is."""
+        used = [pool.used_window_bytes for pool in self.pools.values() if pool.shape.window_cells]
+        return None if None in used else sum(filter(None, used))
+
     def figures(self) -> dict[Path, PoolFigures]:
         return {model: PoolFigures.of(pool) for model, pool in self.pools.items()}
 

@@ -88,6 +88,7 @@ def _memory(telemetry: Telemetry, machine: MachineUse) -> Iterator[Figure]:
     parts = asdict(footprint_of(telemetry.models.values()))
     yield Figure("allocated_bytes", "What the models take, in RAM and VRAM.", parts, "part")
     for name, meaning, value in (
+        ("window_kv_used_bytes", "The used part of window_kv.", telemetry.used_window_bytes),
         ("disk_cache_bytes", "Size of the disk cache.", telemetry.disk_bytes),
         ("process_memory_bytes", "Resident memory.", process.now),
         ("process_memory_average_bytes", "Its average since the start.", process.average),

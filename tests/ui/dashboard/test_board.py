@@ -13,8 +13,10 @@ from antiphon.cli.logs import logging_to
 from antiphon.core.memory import Device, DeviceKind
 from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import Sampling
+from antiphon.services.telemetry_history import Sample
 from antiphon.services.telemetry_memory import MachineUse
 from antiphon.ui.dashboard.board import table as columns
+from antiphon.ui.dashboard.board.timeline import Timeline
 from tests.ui.dashboard.driving import HELD_AT, colors_in, hold_in_new_tabs
 
 DOCUMENT = "The harbour closes in May. " * 12
@@ -85,6 +87,7 @@ def test_the_map_explains_its_cells_and_leads_to_their_tab(app, two_tabs):
     assert board.totals.spared.value.text() == str(shared)
     assert f"‘Report’ shares {shared} cells with ‘{FORMULA}’" in board.events.view.toPlainText()
     assert board.plots.plots[2].latest == f"{pool.used_cells / 1024:.0%}"
+    assert board.plots.plots[5].top_of_scale >= 0.1
     middle = (shared + pool.sequences[0].own_cells / 2) / 1024
     QTest.mouseClick(pool_map, LEFT, pos=QPoint(round(middle * pool_map.width()), 45))
     assert app.tab is two_tabs[0] and app.tab.isVisible() and not board.isVisible()
@@ -146,6 +149,13 @@ def test_each_loaded_model_has_its_map(tiny_app, tiny_model):
     assert not board.sequences.table.isColumnHidden(columns.MODEL)
     app.run(app.models.unload(tiny_model("mamba")))
     app.wait(lambda: len(board.pools.cards) == 1)
+
+
+def test_a_long_rest_does_not_squeeze_the_plots():
+    times = ((0, 4), (104, 107), (107, 108))
+    timeline = Timeline([Sample(*span, 0, 0, None, None, None, {}, 0, 0) for span in times])
+    assert timeline.edges == [0, 0.6, 0.9, 1]
+    assert [timeline.number_at(place) for place in (-0.1, 0.5, 0.7, 1)] == [0, 0, 1, 2]
 
 
 def test_what_a_device_does_not_report_shows_as_unknown(app):

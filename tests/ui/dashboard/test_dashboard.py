@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -5,6 +7,7 @@ from antiphon.core.model import LoadOptions
 from antiphon.core.report import CellGroup
 from antiphon.ui.dashboard.pool_map import squares_for
 from antiphon.ui.dashboard.words import step_text
+from tests.ui.chat.driving import choose
 from tests.ui.dashboard.driving import colors_in, hold_in_new_tabs, write_until_timed
 
 
@@ -47,6 +50,19 @@ def test_a_hidden_dashboard_does_no_work_and_catches_up_when_shown(app, gate, ti
     app.press("Ctrl+D")
     assert dashboard.step_summary.text().startswith("batch of 1")
     assert dashboard.speed.text() == f"{app.telemetry.speed:,.0f}"
+
+
+def test_the_column_shows_the_pool_at_work_until_one_is_picked(app, gate, tiny_model):
+    app.preferences.update(prefill_ahead=False)
+    chat, dashboard = app.load(tiny_model("mamba")).tab.chat, app.window.dashboard
+    chat.set_settings(replace(chat.settings, model_path=tiny_model("mamba")))
+    app.load(tiny_model("llama"), LoadOptions(pool_cells=1024))
+    app.wait(lambda: dashboard.pool_choice.count() == 2)
+    assert dashboard.pool_choice.currentText() == "tiny-mamba" and not dashboard.pool_use.text()
+    hold_in_new_tabs(app, gate, "Hello")
+    app.wait(lambda: dashboard.pool_use.text().endswith("of 1,024 cells"))
+    choose(app, dashboard.pool_choice, "tiny-mamba")
+    assert dashboard.pool_bytes.text() == "This model needs no cells."
 
 
 def test_a_strip_stands_in_for_the_closed_dashboard(app, gate, tiny_model):

@@ -1,5 +1,8 @@
 """The column beside the tabs. It reads Telemetry's frozen values, and never calls llama."""
 
+from itertools import islice
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
@@ -14,15 +17,13 @@ from antiphon.ui.dashboard.sequences import SequenceList
 from antiphon.ui.dashboard.speed_plot import SpeedPlot
 from antiphon.ui.dashboard.step_strip import StepStrip
 from antiphon.ui.figures import byte_size
-from antiphon.ui.plain_text import ElidedLabel, plain_caption, plain_label
+from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import Theme
-
-_REFRESH_MS = 500
 
 
 class Dashboard(LiveView):
     def __init__(self, telemetry: Telemetry, theme: Theme, owners: Owners) -> None:
-        super().__init__(telemetry, owners, _REFRESH_MS)
+        super().__init__(telemetry, owners)
         self.speed = plain_label(role="title")
         self.expand = QToolButton()
         self.expand.setIcon(theme.icon("arrows-out-simple"))
@@ -36,7 +37,10 @@ class Dashboard(LiveView):
         self.pool_choice = QComboBox()
         self.pool_choice.setAccessibleName(self.tr("Model whose pool is shown"))
         self.pool_choice.setMinimumWidth(100)
-        self.pool_choice.activated.connect(lambda: self.refresh())
+        self.pool_choice.activated.connect(self._pick_pool)
+        self._picked: Path | None = None
+        self._listed: list[Path] = []
+        self.pool_choice.hide()
         self.plot = SpeedPlot(theme, self.tr("Tokens a second"), telemetry)
         self.strip = StepStrip(theme, owners, pitch=6)
         self.pool_map = PoolMap(theme, owners, pitch=8, rows=7)
@@ -84,14 +88,25 @@ class Dashboard(LiveView):
         column.addLayout(figures)
         column.addWidget(self.sequences, 1)
 
+    def _pick_pool(self, index: int) -> None:
+        self._picked = self._listed[index]
+        self.refresh()
+
     def _chosen_pool(self) -> PoolSnapshot | None:
-        pools = list(self.telemetry.pools.values())
-        names = [plain_caption(pool.model.stem) for pool in pools]
-        if names != [self.pool_choice.itemText(at) for at in range(self.pool_choice.count())]:
-            self.pool_choice.clear()
-            self.pool_choice.addItems(names)
-        self.pool_choice.setVisible(len(pools) > 1)
-        return pools[self.pool_choice.currentIndex()] if pools else None
+        """The one that was picked, or else the one that is at work."""
+        pools, choice = self.telemetry.pools, self.pool_choice
+        shown = self._listed[choice.currentIndex()] if self._listed else None
+        if self._listed != list(pools):
+            self._listed = list(pools)
+            choice.clear()
+            choice.addItems([model.stem for model in pools])
+            choice.setVisible(len(pools) > 1)
+        worked = {step.model for step in islice(reversed(self.telemetry.steps), len(pools))}
+        for model in (self._picked, *(() if shown in worked else worked), shown, *pools):
+            if model in pools:
+                choice.setCurrentIndex(self._listed.index(model))
+                return pools[model]
+        return None
 
     def _show_pool(self, pool: PoolSnapshot | None) -> None:
         figures = pool and PoolFigures.of(pool)
@@ -102,7 +117,8 @@ class Dashboard(LiveView):
             self.sequence_use.clear()
             self.pool_bytes.setText(words.no_model())
             return
-        self.pool_use.setText(words.cells_text(figures.used_cells, figures.cells))
+        cells = words.cells_text(figures.used_cells, figures.cells)
+        self.pool_use.setText(cells if figures.cells else "")
         size = words.part_text(byte_size(figures.used_bytes), byte_size(figures.allocated_bytes))
         if figures.shared_cells:
             size += "   ■ " + self.tr("{cells:,} cells shared").format(cells=figures.shared_cells)

@@ -1,23 +1,25 @@
 """Redrawing no more often than needed, since the engine wants every core."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QElapsedTimer, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from antiphon.services.telemetry import Telemetry
 from antiphon.ui.dashboard.owners import Owners
 
-# A click on the dashboard is answered this soon.
+_REFRESH_MS = 1000
+# The first change after a rest, or a click on the dashboard, is answered this soon.
 _QUICK_MS = 60
 
 
 class LiveView(QWidget):
-    """Refreshes after a change, at most once in `interval_ms`, and never while hidden."""
+    """Refreshes after a change, at most once a second, and never while hidden."""
 
-    def __init__(self, telemetry: Telemetry, owners: Owners, interval_ms: int) -> None:
+    def __init__(self, telemetry: Telemetry, owners: Owners) -> None:
         super().__init__()
         self.telemetry, self.owners = telemetry, owners
-        self._interval_ms = interval_ms
+        self._since_refresh = QElapsedTimer()
+        self._since_refresh.start()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh_if_seen)
         telemetry.changed.connect(self.refresh_soon)
@@ -30,7 +32,7 @@ class LiveView(QWidget):
 
     def refresh_soon(self) -> None:
         if not self._timer.isActive() and self.is_seen:
-            self._timer.start(self._interval_ms)
+            self._timer.start(max(_QUICK_MS, _REFRESH_MS - self._since_refresh.elapsed()))
 
     def refresh_quickly(self) -> None:
         self._timer.start(_QUICK_MS)
@@ -45,6 +47,7 @@ class LiveView(QWidget):
         raise NotImplementedError
 
     def _refresh_all(self) -> None:
+        self._since_refresh.restart()
         self.refresh()
         self.show_memory()
 

@@ -11,13 +11,12 @@ from antiphon.ui.figures import byte_size
 from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import Theme
 
-_REFRESH_MS = 1000
 _MAP_WIDTH = 200
 
 
 class StatusStrip(LiveView):
     def __init__(self, telemetry: Telemetry, theme: Theme, owners: Owners) -> None:
-        super().__init__(telemetry, owners, _REFRESH_MS)
+        super().__init__(telemetry, owners)
         self.summary = ElidedLabel(role="muted")
         self.memory = plain_label(role="muted")
         self.pool_map = PoolMap(theme, owners, pitch=6, rows=2)
@@ -49,11 +48,11 @@ class StatusStrip(LiveView):
         )
         requests = self.tr("{running} running, {queued} waiting")
         parts = (
-            words.cells_text(used, cells),
+            words.cells_text(used, cells) if cells else "",
             requests.format(running=running, queued=queued),
             words.speed_text(self.telemetry.speed),
         )
-        self.summary.setText("  ·  ".join(parts))
+        self.summary.setText("  ·  ".join(filter(None, parts)))
 
     def show_memory(self) -> None:
         size = byte_size(self.telemetry.memory.now)

@@ -26,7 +26,6 @@ from antiphon.ui.dialogs import ask_for_path
 from antiphon.ui.notice import Notice
 from antiphon.ui.theme import Theme
 
-_REFRESH_MS = 1000
 _MACHINE_POLL_S = 3
 _NARROWEST = 1180
 _LOWEST_ROW = 170
@@ -36,7 +35,7 @@ class Board(LiveView):
     def __init__(
         self, telemetry: Telemetry, theme: Theme, owners: Owners, workers: Workers, log_file: Path
     ) -> None:
-        super().__init__(telemetry, owners, _REFRESH_MS)
+        super().__init__(telemetry, owners)
         self._workers = workers
         self._machine: MachineUse | None = None
         self._next_poll_at = 0.0

@@ -68,9 +68,7 @@ class MemoryCard(Card):
         allocated = sum(pool.allocated_bytes for pool in pools)
         yield _part(self.tr("KV in use"), sum(pool.used_bytes for pool in pools), allocated)
         if taken.window_kv:
-            # llama.cpp reclaims window cells as it likes, and does not say when.
-            use = words.part_text(words.unknown(), size_text(taken.window_kv))
-            yield Line(self.tr("Sliding-window KV"), use)
+            yield _part(self.tr("Window KV in use"), telemetry.used_window_bytes, taken.window_kv)
         yield Line(self.tr("Recurrent state"), _amount(taken.recurrent))
         yield Line(self.tr("Compute buffers"), _amount(taken.compute + taken.output))
         yield Line(self.tr("Disk cache"), size_text(telemetry.disk_bytes))
@@ -99,7 +97,7 @@ def _amount(size: int) -> str:
 
 
 def _part(name: str, used: int | None, total: int | None) -> Line:
-    if used is None or total is None:
+    if total is None:
         return Line(name, words.unknown())
     text = words.part_text(size_text(used), size_text(total)) if total else words.NOTHING
-    return Line(name, text, part_of(used, total))
+    return Line(name, text, None if used is None else part_of(used, total))

@@ -1,17 +1,17 @@
 """One measure over the last minutes, from zero up."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from antiphon.services.telemetry_history import Sample
+from antiphon.ui.dashboard.board.timeline import Timeline
 from antiphon.ui.dashboard.chart import Chart, faded
 from antiphon.ui.dashboard.words import NOTHING, clock_time
 from antiphon.ui.theme import Theme
-
-_SHORTEST_SPAN_S = 4
 
 
 class Measure(NamedTuple):
@@ -19,29 +19,31 @@ class Measure(NamedTuple):
     # A value for each line, or none. The first line is the main one.
     read: Callable[[Sample], Sequence[float]]
     write: Callable[[float], str]
-    # The top of the scale, if it has a natural one.
-    full: float = 0
-
-
-def span_of(samples: Sequence[Sample]) -> tuple[float, float]:
-    return samples[0].start, max(samples[-1].end, samples[0].start + _SHORTEST_SPAN_S)
+    # The scale reaches at least this, so that next to nothing does not fill the plot.
+    least: float = 0
 
 
 class Plot(Chart):
     def __init__(self, theme: Theme, measure: Measure) -> None:
         super().__init__(theme, measure.title, 56)
         self._measure = measure
-        self._samples: Sequence[Sample] = ()
+        self._timeline = Timeline()
         self._values: list[Sequence[float]] = []
 
-    def show_samples(self, samples: Sequence[Sample]) -> None:
-        self._samples, self._values = samples, list(map(self._measure.read, samples))
+    def show_timeline(self, timeline: Timeline) -> None:
+        self._timeline, self._values = timeline, list(map(self._measure.read, timeline.samples))
         self.setAccessibleDescription(self.latest)
         self.update()
 
     @property
     def latest(self) -> str:
         return self._text(next(filter(None, reversed(self._values)), ()))
+
+    @property
+    def top_of_scale(self) -> float:
+        """Zero while there is nothing to draw."""
+        values = list(chain.from_iterable(self._values))
+        return max(self._measure.least, *values) if values else 0
 
     def draw(self, painter: QPainter) -> None:
         colors, floor = self.theme.colors, self.height() - 1
@@ -56,8 +58,7 @@ class Plot(Chart):
             heading, 0, painter.fontMetrics().elidedText(self._measure.title, elide, room)
         )
         painter.fillRect(0, floor, self.width(), 1, QColor(colors.border))
-        peak = self._measure.full or max(map(max, filter(None, self._values)), default=0)
-        if not (peak and self._samples):
+        if not (peak := self.top_of_scale):
             return
         top = 2 * line
         painter.fillRect(0, top, self.width(), 1, faded(colors.border, 140))
@@ -75,12 +76,10 @@ class Plot(Chart):
             painter.drawPolyline(points)
 
     def explain(self, at: QPoint) -> str:
-        if not self._samples:
+        if not self._values:
             return ""
-        start, end = span_of(self._samples)
-        moment = start + (end - start) * at.x() / self.width()
-        number = max(0, sum(sample.start <= moment for sample in self._samples) - 1)
-        when = clock_time(self._samples[number].start)
+        number = self._timeline.number_at(at.x() / self.width())
+        when = clock_time(self._timeline.samples[number].start)
         return f"{self._measure.title}\n{when} · {self._text(self._values[number])}"
 
     def _text(self, values: Sequence[float]) -> str:
@@ -88,13 +87,12 @@ class Plot(Chart):
 
     def _points(self, line: int, floor: int, scale: float) -> list[QPointF]:
         """Steps, with a corner only where the line moves by a pixel."""
-        start, end = span_of(self._samples)
-        pitch = (self.width() - 1) / (end - start)
+        edges, width = self._timeline.edges, self.width() - 1
         points: list[QPointF] = []
         level = None
-        for sample, values in zip(self._samples, self._values, strict=True):
+        for edge, values in zip(edges, self._values, strict=False):
             if line < len(values) and (y := round(floor - values[line] * scale)) != level:
-                x = (sample.start - start) * pitch
+                x = edge * width
                 points += [QPointF(x, y if level is None else level), QPointF(x, y)]
                 level = y
-        return [*points, QPointF((self._samples[-1].end - start) * pitch, points[-1].y())]
+        return [*points, QPointF(edges[-1] * width, points[-1].y())]
