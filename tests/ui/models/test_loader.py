@@ -13,6 +13,7 @@ from antiphon.engine.sizing import Machine
 from antiphon.services.templates import builtin_templates
 from antiphon.ui.models.options_dialog import OptionsDialog
 from tests.support.models import write_tiny_model
+from tests.ui.chat.driving import overtype, sample
 
 
 def drop(app, path, widget):
@@ -30,14 +31,9 @@ def pick_from_model_menu(app, caption):
     app.pick(caption)
 
 
-def fill(app, field, text):
-    field.setFocus()
-    app.press("Ctrl+A")
-    app.type(text)
-
-
 def ask(app, text):
     app.activate(app.window)
+    sample(app.tab.chat, grammar='root ::= "Yes"')
     app.tab.setFocus()
     app.tab.composer.editor.setPlainText(text)
     app.press("Return")
@@ -47,15 +43,17 @@ def wait_for_reply(app):
     app.wait(lambda: (branch := app.tab.chat.branch) and branch[-1].reply and branch[-1].text)
 
 
-def test_a_chosen_model_loads_opens_a_chat_and_loads_again_at_the_next_start(app, model_q8):
+def test_a_chosen_model_loads_opens_a_chat_and_loads_again_at_the_next_start(app, loads, model_q8):
+    loads.clear()
     app.click(app.window.welcome.file_button)
     app.choose_path(model_q8)
     status = app.window.model_status
-    assert status.progress.isVisible()
+    app.wait(status.progress.isVisible)
+    loads.set()
     app.wait(lambda: status.state.text().startswith("Ready"))
     assert model_q8.stem in status.button.text()
     assert not status.progress.isVisible()
-    assert app.tab.composer.editor.hasFocus()
+    app.wait(lambda: app.tab and app.tab.composer.editor.hasFocus())
     app.restart()
     assert not app.window.welcome.offers.isVisible()
     app.wait(lambda: model_q8 in app.models.loaded)
@@ -84,7 +82,8 @@ def test_a_model_that_a_chat_names_stays_loaded_and_can_be_unloaded(app, tiny_mo
     app.wait(lambda: app.preferences.current_model == first)
 
 
-def test_cancel_ends_a_load_without_an_error(app, model_q8):
+def test_cancel_ends_a_load_without_an_error(app, loads, model_q8):
+    loads.clear()
     drop(app, model_q8, app.window.sidebar)
     progress = app.window.model_status.progress
     app.wait(progress.isVisible)
@@ -147,14 +146,14 @@ def test_a_pool_that_cannot_be_allocated_leads_back_to_the_options(app, tiny_mod
     monkeypatch.setattr(Machine, "now", lambda: Machine(2**30, 2**29, 0))
     app.load(model)
     pick_from_model_menu(app, "Load options")
-    fill(app, app.dialog(OptionsDialog).pool_cells, str(POOL_CELLS_RANGE[1]))
+    overtype(app, app.dialog(OptionsDialog).pool_cells, str(POOL_CELLS_RANGE[1]))
     app.press("Return")
     notice = app.window.loader.notice
     app.wait(notice.isVisible)
     assert "memory" in notice.text()
     assert app.preferences.options_for(model) == LoadOptions()
     app.click(notice.button)
-    fill(app, app.dialog(OptionsDialog).pool_cells, "512")
+    overtype(app, app.dialog(OptionsDialog).pool_cells, "512")
     app.press("Return")
     app.wait(lambda: model in app.models.loaded)
     assert app.models.loaded[model].shape.cells == 512
@@ -169,10 +168,10 @@ def test_options_apply_and_are_remembered_for_their_model(app, tiny_model):
     app.type("100")
     app.press("Return")
     assert "from 256 to 4,194,304" in dialog.notice.text()
-    fill(app, dialog.pool_cells, "768")
-    fill(app, dialog.sequences, "3")
-    fill(app, dialog.threads, "1")
-    fill(app, dialog.gpu_layers, "0")
+    overtype(app, dialog.pool_cells, "768")
+    overtype(app, dialog.sequences, "3")
+    overtype(app, dialog.threads, "1")
+    overtype(app, dialog.gpu_layers, "0")
     dialog.past_trained_length.setFocus()
     app.press("Space")
     app.press("Return")

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from antiphon.core.memory import Allocation, Device, DeviceKind, Footprint
 from antiphon.core.model import Adapter, KvType, LoadMode, LoadOptions
@@ -7,6 +7,7 @@ from antiphon.engine.estimating import placement_of
 from antiphon.engine.sizing import Estimate, Machine
 from antiphon.ui.models.options_dialog import OptionsDialog
 from tests.support.adapters import write_adapter
+from tests.support.library import write_projector
 from tests.ui.chat.driving import overtype
 
 GB = 2**30
@@ -48,7 +49,7 @@ def test_the_estimate_follows_the_options_and_they_are_remembered(
     app.wait(lambda: "needs flash attention" in dialog.fit.verdict.text())
     press_in(app, dialog.flash_attention, "Up")
     press_in(app, dialog.load_mode, "Down", "Down")
-    press_in(app, dialog.pictures, "Space")
+    press_in(app, dialog.pictures, "Down")
     app.click(dialog.adapters.add_button)
     app.choose_path(adapter)
     app.activate(dialog)
@@ -78,6 +79,19 @@ def test_a_wrong_adapter_is_named_before_loading_and_can_be_removed(app, dialog,
     app.wait(lambda: "adapter other.gguf cannot be used" in dialog.fit.verdict.text())
     app.click(dialog.adapters.rows[adapter].remove_button)
     app.wait(lambda: dialog.fit.verdict.text().startswith("Fits"))
+
+
+def test_a_chosen_projector_is_named_and_can_be_given_up(app, dialog, tmp_path):
+    for name in ("first.gguf", "second.gguf"):
+        press_in(app, dialog.pictures, "End")
+        app.choose_path(projector := write_projector(tmp_path / name))
+        assert (dialog.pictures.currentText(), dialog.options().projector) == (name, projector)
+    assert dialog.pictures.count() == 4
+    press_in(app, dialog.pictures, "End")
+    app.dialog(QFileDialog).reject()
+    assert dialog.options().projector == projector
+    press_in(app, dialog.pictures, "Home")
+    assert dialog.options() == LoadOptions()
 
 
 def test_what_does_not_fit_can_be_loaded_anyway(app, dialog, monkeypatch, tiny_model):

@@ -78,18 +78,20 @@ def test_a_model_that_is_switched_away_from_leaves_its_memory_to_the_next(app, m
     assert seen == {0, 1}
 
 
-def test_in_tight_memory_an_idle_model_goes_and_a_running_one_is_joined(app, models, room_for):
+def test_in_tight_memory_an_idle_model_goes_and_a_running_one_is_joined(
+    app, gate, models, room_for
+):
     room_for(3, total_bytes=16 * GB)
-    running = start_endless(app)
+    running = start_endless(app, gate)
     for model in models[1:]:
         new_tab(app, model)
         ask(app, "Hello")
     assert running.busy and set(app.models.loaded) == {models[0], models[2]}
 
 
-def test_models_that_do_not_fit_together_take_turns_in_order(app, models, room_for):
+def test_models_that_do_not_fit_together_take_turns_in_order(app, gate, models, room_for):
     room_for(1)
-    first, running = app.tab, start_endless(app)
+    first, running = app.tab, start_endless(app, gate)
     second = new_tab(app, models[1])
     send(app, "Hello")
     app.wait(lambda: "Waiting for a to finish" in second.view.status.label.text())
@@ -98,16 +100,19 @@ def test_models_that_do_not_fit_together_take_turns_in_order(app, models, room_f
     app.wait(lambda: "Waiting its turn" in third.view.status.label.text())
     assert running.busy and list(app.models.loaded) == [models[0]]
     app.workspace.show_tab(first).setFocus()
+    gate.hold(2)
     app.press("Esc")
+    app.wait(lambda: app.telemetry.last_seen.get(second.key))
+    assert third.busy and list(app.models.loaded) == [models[1]]
+    gate.release()
     assert settle(app, second)[-1].reply.stop_reason is StopReason.TOKEN_LIMIT
-    assert third.busy
     assert settle(app, third)[-1].reply.stop_reason is StopReason.TOKEN_LIMIT
     assert list(app.models.loaded) == [models[0]]
 
 
-def test_stopping_a_wait_keeps_the_draft_and_the_running_model(app, models, room_for):
+def test_stopping_a_wait_keeps_the_draft_and_the_running_model(app, gate, models, room_for):
     room_for(1)
-    running, waiting = start_endless(app), new_tab(app, models[1])
+    running, waiting = start_endless(app, gate), new_tab(app, models[1])
     send(app, "Hello")
     app.wait(lambda: "Waiting for" in waiting.view.status.label.text())
     app.press("Esc")
@@ -128,12 +133,12 @@ def test_compared_models_that_do_not_fit_together_both_answer(app, models, room_
     assert list(app.models.loaded) == [models[1]]
 
 
-def test_an_api_request_waits_for_its_turn_too(app, models, room_for, folders):
+def test_an_api_request_waits_for_its_turn_too(app, gate, models, room_for, folders):
     room_for(1)
     other = shutil.copy2(models[1], folders.models / "other.gguf")
     app.preferences.remember_options(other, SMALL)
     app.api.update(enabled=True, port=0)
-    client, running = Client(app.wait(lambda: app.api.port), app.api.key), start_endless(app)
+    client, running = Client(app.wait(lambda: app.api.port), app.api.key), start_endless(app, gate)
     with ThreadPoolExecutor() as threads:
         body = {"model": "other", "messages": HELLO, "max_tokens": 2}
         answer = threads.submit(client.json, CHAT, body)
@@ -144,8 +149,8 @@ def test_an_api_request_waits_for_its_turn_too(app, models, room_for, folders):
     assert answer.result()["model"] == "other" and list(app.models.loaded) == [other]
 
 
-def test_a_larger_pool_and_an_unload_wait_for_the_running_reply(app, models):
-    chat = start_endless(app)
+def test_a_larger_pool_and_an_unload_wait_for_the_running_reply(app, gate, models):
+    chat = start_endless(app, gate)
     for caption in ("Unload a", "Use a larger pool"):
         app.activate(app.window)
         app.press("Alt+M")
@@ -160,14 +165,14 @@ def test_a_larger_pool_and_an_unload_wait_for_the_running_reply(app, models):
     assert ask(app, "More").reply.stop_reason is StopReason.TOKEN_LIMIT and len(chat.branch) == 4
 
 
-def test_an_idle_model_unloads_after_the_set_time_and_comes_back(app, models, qtbot):
+def test_an_idle_model_unloads_after_the_set_time_and_comes_back(app, gate, models, qtbot):
     app.command("Settings")
     overtype(app, app.dialog(SettingsDialog).unload_idle, "5")
     app.press("Return")
     assert app.preferences.settings.unload_idle_minutes == 5
     app.activate(app.window)
     app.tab.setFocus()
-    chat = start_endless(app)
+    chat = start_endless(app, gate)
     app.preferences.update(unload_idle_minutes=0.001)
     qtbot.wait(200)
     assert chat.busy
@@ -216,9 +221,10 @@ class TestAFileThatChangesWhileLoaded:
         app.press("Return")
         assert settle(app)[-1].reply.tokens
 
-    def test_written_to_during_a_reply(self, app, models):
-        start_endless(app)
+    def test_written_to_during_a_reply(self, app, gate, models):
+        start_endless(app, gate)
         with models[0].open("ab") as file:
             file.write(b"more")
+        gate.hold(16)
         last = settle(app)[-1]
         assert "la la" in last.text and "a.gguf was changed" in str(last.reply.problem)

@@ -76,7 +76,7 @@ class FitCard(QFrame):
         else:
             fits = self.tr("Fits: {cells:,} cells, {sequences} sequence IDs.")
             self._judge(fits.format(cells=estimate.cells, sequences=estimate.sequences), "")
-        runs_on = self.tr("Back end: {name}, {threads} threads.").format(
+        runs_on = self.tr("Back end: {name}. Threads: {threads}.").format(
             name=placement_name(estimate.placement), threads=estimate.threads
         )
         lines = (runs_on, placement_reason(estimate.placement), *map(self._describe, machine.gpus))

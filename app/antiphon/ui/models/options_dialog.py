@@ -3,19 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from antiphon.core.errors import AntiphonError
 from antiphon.core.model import KvType, LoadMode, LoadOptions, ModelInfo
 from antiphon.services.live_estimate import LiveEstimate
 from antiphon.services.model_choice import ModelChoice
-from antiphon.ui.dialogs import FormDialog, OptionalNumber, ask_for_path, choice_box
+from antiphon.ui.dialogs import FormDialog, OptionalNumber, choice_box
 from antiphon.ui.models.adapter_list import AdapterList
+from antiphon.ui.models.file_choice import ProjectorBox, TemplateBox
 from antiphon.ui.models.fit_card import FitCard
 from antiphon.ui.models.placement_words import placement_name
-from antiphon.ui.models.template_box import TemplateBox
 from antiphon.ui.notice import Notice, problem_text
-from antiphon.ui.plain_text import ElidedLabel, plain_label, plain_tooltip
+from antiphon.ui.plain_text import ElidedLabel, plain_label
 from antiphon.ui.theme import Theme
 
 # A number out of range is refused with the range, not corrected in silence.
@@ -35,6 +35,7 @@ class OptionsDialog(FormDialog):
         self.notice = Notice(theme)
         self.fit = FitCard()
         self.template = TemplateBox(options.chat_template, self.notice)
+        self.pictures = ProjectorBox(options, model.parent)
         self.adapters = AdapterList(theme, options.adapters, model.parent)
         self._make_numbers(options)
         self._make_choices(options)
@@ -47,7 +48,7 @@ class OptionsDialog(FormDialog):
             number.valueChanged.connect(self._estimate)
         for box in (self.kv_type, self.flash_attention):
             box.currentIndexChanged.connect(self._estimate)
-        self.pictures.toggled.connect(self._estimate)
+        self.pictures.changed.connect(self._estimate)
         self.adapters.changed.connect(self._estimate)
         self.finished.connect(self._live.close)
         self.accepted.connect(lambda: choice.reload(model, self.options()))
@@ -62,7 +63,8 @@ class OptionsDialog(FormDialog):
             gpu_layers=self.gpu_layers.number(),
             past_trained_length=self.past_trained_length.isChecked(),
             chat_template=self.template.currentData(),
-            pictures=self.pictures.isChecked(),
+            pictures=bool(self.pictures.currentData()),
+            projector=self.pictures.projector,
             kv_type=KvType(self.kv_type.currentData()),
             flash_attention=_FLASH_ATTENTION[self.flash_attention.currentData()],
             load_mode=LoadMode(self.load_mode.currentData()),
@@ -111,11 +113,6 @@ class OptionsDialog(FormDialog):
     def _make_switches(self, options: LoadOptions) -> None:
         self.past_trained_length = QCheckBox(self.tr("Run past the trained length"))
         self.past_trained_length.setChecked(options.past_trained_length)
-        self.pictures = QCheckBox(self.tr("Load the projector, to see pictures"))
-        self.pictures.setChecked(options.pictures)
-        self.projector_button = QPushButton(self.tr("Choose a projector…"), autoDefault=False)
-        self.projector_button.setToolTip(plain_tooltip(str(options.projector or "")))
-        self.projector_button.clicked.connect(self._browse_projectors)
         self.load_anyway = QCheckBox(self.tr("Load anyway, even if it does not fit"))
         self.load_anyway.setChecked(options.load_anyway)
 
@@ -135,11 +132,10 @@ class OptionsDialog(FormDialog):
         self.add_field(self.tr("Threads"), self.threads)
         self.add_field(self.tr("Load mode"), self.load_mode)
         self.add_field(self.tr("Chat template"), self.template)
+        self.add_field(self.tr("See pictures"), self.pictures)
         tokens = info.trained_tokens if info else 0
         warning = self.tr("Beyond {tokens:,} tokens, replies get worse.").format(tokens=tokens)
         self.add_field("", self.past_trained_length, warning if tokens else "")
-        self.add_field("", self.pictures)
-        self.form.addRow("", self.projector_button)
         side = QVBoxLayout()
         side.setSpacing(10)
         for widget in (self.fit, self.load_anyway, self.adapters):
@@ -160,24 +156,14 @@ class OptionsDialog(FormDialog):
         if info is None:
             return self.tr("Not loaded")
         now = self.tr(
-            "Now: {cells:,} cells, {sequences} sequence IDs, {threads} threads, on {name}."
+            "Loaded on {name}. Cells: {cells:,}. Sequence IDs: {ids}. Threads: {threads}."
         )
         return now.format(
             cells=info.shape.cells,
-            sequences=info.shape.sequences,
+            ids=info.shape.sequences,
             threads=info.threads,
             name=placement_name(info.placement),
         )
-
-    def _browse_projectors(self) -> None:
-        title, filters = self.tr("Choose a projector"), self.tr("GGUF files (*.gguf *.GGUF)")
-        ask_for_path(self, title, filters, self._use_projector, start=self._model.parent)
-
-    def _use_projector(self, path: Path) -> None:
-        self._saved = replace(self._saved, projector=path)
-        self.projector_button.setToolTip(plain_tooltip(str(path)))
-        self.pictures.setChecked(True)
-        self._estimate()
 
     def _estimate(self) -> None:
         self.fit.show_working()

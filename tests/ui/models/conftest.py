@@ -1,0 +1,3 @@
+from tests.ui.chat.conftest import loads
+
+__all__ = ["loads"]
