@@ -1,5 +1,6 @@
 import logging
 import shutil
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -8,6 +9,7 @@ from antiphon.core.progress import Watch
 from antiphon.library.fulfilment import fulfil
 from antiphon.library.header import check_chat_model
 from antiphon.library.hub.access_token import save_token
+from antiphon.library.hub.connection import Connection
 from antiphon.library.orders import Order, Task, claimed, unfinished
 from antiphon.library.pairing import projector_for
 from tests.support.hub_server import serving
@@ -45,11 +47,21 @@ def test_a_split_model_comes_whole_with_its_projector(gguf_hub, pull, folders):
 
 @pytest.mark.parametrize("fault", ["drop", "stall"])
 def test_an_interrupted_transfer_goes_on_by_itself(gguf_hub, pull, monkeypatch, fault):
-    monkeypatch.setattr("antiphon.library.hub.connection.STALL_S", 1.0)
+    real_stream = Connection.stream
+
+    @asynccontextmanager
+    async def stream(*arguments):
+        """Hurries only the body that is going to stall."""
+        async with real_stream(*arguments) as response:
+            if fault == "stall" and len(gguf_hub.fetched) == 1:
+                response.request.extensions["timeout"]["read"] /= 100
+            yield response
+
+    monkeypatch.setattr(Connection, "stream", stream)
     # More drops than there are retries, which is fine while each gets further.
     gguf_hub.faults = [fault, "drop", "drop", "drop", "busy"]
     assert is_whole(pull(), gguf_hub)
-    assert gguf_hub.offsets[1] == (gguf_hub.folder / FILE).stat().st_size // 2
+    assert gguf_hub.offsets[-1] > (gguf_hub.folder / FILE).stat().st_size * 0.8
 
 
 def test_a_server_that_ignores_range_is_read_from_the_start(gguf_hub, pull):

@@ -26,7 +26,7 @@ def explain_foreign(name: str, start: bytes) -> AntiphonError:
     if start[8:10] == b'{"':
         return AntiphonError(
             "{name} is a safetensors file, not a GGUF model.",
-            "Convert its folder with “antiphon models import”, or download a GGUF of the model.",
+            "Import its folder (Model menu, or “antiphon models import”), or download a GGUF.",
             Fix.CHOOSE_MODEL,
             name=name,
         )

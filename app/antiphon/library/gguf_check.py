@@ -62,7 +62,7 @@ def _size_of_plain_file(path: Path) -> int:
     if stat.S_ISDIR(status.st_mode):
         raise AntiphonError(
             "{path} is a folder, not a model file.",
-            "Choose a .gguf file in it. A folder of safetensors needs “antiphon models import”.",
+            "Choose a .gguf in it. Import safetensors (Model menu, or “antiphon models import”).",
             Fix.CHOOSE_MODEL,
             path=str(path),
         )

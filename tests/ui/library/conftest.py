@@ -3,6 +3,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 
+@pytest.fixture(autouse=True)
+def _stalls_last(monkeypatch):
+    """The tests hold downloads by stalling them."""
+    monkeypatch.setattr("antiphon.library.hub.connection.STALL_S", 3600)
+
+
 @pytest.fixture
 def open_screen(unstarted_app):
     """Opens the Models screen from the top bar, at the tab with this number."""

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtGui import QDesktopServices
 
 from antiphon.library.orders import unfinished
 from antiphon.ui.library.token_dialog import TokenDialog
@@ -37,6 +38,7 @@ def test_the_hub_is_asked_nothing_until_a_search(app, gguf_hub, open_screen, loo
     app.wait(page.panel.table.isVisible)
     assert column(page.panel.table, 0) == ["Q4_K_M", "Q8_0"]
     assert column(page.panel.table, 4) == ["", "Recommended"]
+    assert page.results.rows[0].detail == "owner · 12,345 downloads · 6 likes"
     app.click_row(page.results, "large-GGUF")
     app.wait(lambda: page.panel.name.text() == "other/large-GGUF")
     app.click(page.panel.download_button)
@@ -47,18 +49,26 @@ def test_the_hub_is_asked_nothing_until_a_search(app, gguf_hub, open_screen, loo
     assert not page.isVisible()
 
 
-def test_a_pasted_address_selects_its_file_and_errors_show_in_place(app, gguf_hub, look_for):
+def test_a_pasted_address_selects_its_file_and_errors_show_in_place(
+    app, gguf_hub, look_for, monkeypatch
+):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     page = look_for("https://huggingface.co/owner/small/blob/main/small-Q4_K_M.gguf")
     app.wait(page.panel.table.isVisible)
     assert page.panel.table.current_key().quant == "Q4_K_M"
+    assert page.panel.facts.text() == "Licence: mit"
+    app.click(page.panel.page_button)
+    assert opened == [f"{gguf_hub.url}/owner/small"]
     gguf_hub.refusal = (429, "")
     look_for("small")
     app.wait(lambda: page.notice.isVisible() and "limiting" in page.notice.text())
 
 
 def test_downloads_wait_pause_and_go_on_after_a_restart(
-    app, gguf_hub, look_for, open_screen, click_cell, folders
+    app, gguf_hub, look_for, open_screen, click_cell, folders, monkeypatch
 ):
+    monkeypatch.setattr("antiphon.library.hub.meter._SPEED_SAMPLES", 2)
     gguf_hub.stall_weights = True
     panel = look_for("owner/small").panel
     app.wait(panel.table.isVisible)
@@ -67,13 +77,14 @@ def test_downloads_wait_pause_and_go_on_after_a_restart(
         app.click(panel.download_button)
     screen = open_screen(2)
     first, second = cards(app)
-    app.wait(lambda: first.status.text().startswith("195 kB of 391 kB"))
+    app.wait(lambda: first.status.text() == "195 kB of 391 kB · Waiting for the server…")
     assert (second.status.text(), screen.tabs.button(2).text()) == (
         "Waiting its turn",
         "Downloads (2)",
     )
     app.click(first.pause_button)
     app.wait(lambda: second.status.text().startswith("98 kB of"))
+    assert column(panel.table, 4) == ["Downloading · 50%", "Paused"]
     app.quit()
     gguf_hub.stall_weights, gguf_hub.offsets = False, []
     app.start()

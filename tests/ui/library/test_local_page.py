@@ -3,6 +3,7 @@ import shutil
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from antiphon.library.stages import Stages
 from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.library.folders_dialog import FoldersDialog
 from antiphon.ui.library.making_dialogs import ImportDialog, QuantizeDialog
@@ -28,6 +29,8 @@ def test_the_list_shows_sorts_and_filters(app, folders, open_screen, click_cell)
     app.wait(lambda: names(table) == ["broken", "large", "small"])
     assert texts(table)[0][1].startswith("This file is empty.")
     assert texts(table)[1] == ["large", "llama", "0.5M", "Q8_0", "4K", "Fits", "2 MB", "Antiphon"]
+    assert page.details.name.text() == "large"
+    click_cell(table, "broken")
     assert not page.details.use_button.isEnabled()
     header = table.horizontalHeader()
     size_title = QPoint(header.sectionViewportPosition(6) + 15, 5)
@@ -43,6 +46,19 @@ def test_the_list_shows_sorts_and_filters(app, folders, open_screen, click_cell)
     assert names(table) == ["small"]
     QTest.keyClick(page.kind, Qt.Key.Key_End)
     assert page.empty.isVisible() and not page.details.isVisible()
+
+
+def test_the_list_starts_at_the_current_model_and_follows_its_unloading(
+    app, folders, tiny_model, open_screen
+):
+    write_gguf(folders.models / "first.gguf")
+    app.load(model := shutil.copy(tiny_model("spm"), folders.models / "tiny.gguf"))
+    page = open_screen().local
+    app.wait(lambda: names(page.table) == ["first", "tiny"])
+    assert (page.details.name.text(), page.details.facts.text()) == ("tiny", "Loaded now.")
+    app.run(app.models.unload(model))
+    assert page.details.facts.text().startswith("Needs roughly")
+    assert page.table.rows[1].cells[0].icon == "cube"
 
 
 def test_the_keyboard_opens_and_closes_the_screen(app):
@@ -61,9 +77,11 @@ def test_a_folder_is_added_and_its_model_forgotten_and_recalled(app, tmp_path, o
     page = open_screen().local
     app.click(page.folders_button)
     dialog = app.dialog(FoldersDialog)
-    app.click(dialog.add_button)
+    app.click(dialog.browse_button)
     app.choose_path(theirs.parent)
     app.wait(lambda: names(page.table) == ["theirs"])
+    words = dialog.explanation
+    assert words.height() >= words.heightForWidth(words.width())
     app.click(dialog.accept_button)
     app.click(page.details.remove_button)
     asking = app.dialog(FormDialog)
@@ -107,8 +125,12 @@ def test_a_model_is_quantized_used_and_trashed(
     assert not screen.isVisible()
 
 
-def test_an_import_from_the_palette_can_be_cancelled_and_done(app, tmp_path, folders):
+def test_an_import_from_the_palette_can_be_cancelled_and_done(app, tmp_path, folders, monkeypatch):
     write_checkpoint(tmp_path / "small")
+
+    def wait_for_cancel(stages, *_arguments):
+        stages.watch.cancelled.wait()
+        stages.watch.check()
 
     def begin():
         dialog = app.dialog(ImportDialog)
@@ -118,10 +140,12 @@ def test_an_import_from_the_palette_can_be_cancelled_and_done(app, tmp_path, fol
         return next(iter(app.window.library.screen.downloads.cards.values()))
 
     app.command("import safetensors")
-    card = begin()
-    app.wait(lambda: list(folders.models.glob(".import-*")))
-    app.click(card.cancel_button)
-    app.wait(lambda: not list(folders.models.glob(".import-*")))
+    with monkeypatch.context() as patch:
+        patch.setattr(Stages, "run", wait_for_cancel)
+        card = begin()
+        app.wait(lambda: list(folders.models.glob(".import-*")))
+        app.click(card.cancel_button)
+        app.wait(lambda: not list(folders.models.glob(".import-*")))
     assert not list(folders.models.glob("*.gguf"))
     app.click(app.window.library.screen.import_button)
     card = begin()

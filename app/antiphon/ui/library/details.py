@@ -27,7 +27,7 @@ class Details(QFrame):
         super().__init__()
         set_role(self, "card")
         self.setFixedWidth(_WIDTH)
-        self._library = library
+        self._library, self._loaded = library, loader.choice.models
         self._model: LocalModel
         self.name, self.place = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.facts = plain_label(wrap=True)
@@ -80,6 +80,8 @@ class Details(QFrame):
     def _facts(self, model: LocalModel) -> str:
         size = byte_size(needed_bytes(model.loaded_bytes))
         facts = [self.tr("Needs roughly {size} of memory.").format(size=size)]
+        if model.path in self._loaded.loaded:
+            facts = [self.tr("Loaded now.")]
         if len(model.files) > 1:
             facts.append(self.tr("Split into {count} files.").format(count=len(model.files)))
         if model.projector:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from antiphon.core.errors import AntiphonError
@@ -130,9 +129,8 @@ class DiscoverPage(QWidget):
 
     def _row(self, listing: Listing) -> Row:
         owner, _, name = listing.id.partition("/")
-        downloads, likes = (QLocale().toString(n) for n in (listing.downloads, listing.likes))
-        detail = self.tr("{owner} · {downloads} downloads · {likes} likes")
-        detail = detail.format(owner=owner, downloads=downloads, likes=likes)
+        detail = self.tr("{owner} · {downloads:,} downloads · {likes:,} likes")
+        detail = detail.format(owner=owner, downloads=listing.downloads, likes=listing.likes)
         return Row(Reference(listing.id), name, detail, icon="cube")
 
     async def _edit_token(self) -> None:

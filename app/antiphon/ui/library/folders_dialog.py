@@ -13,6 +13,7 @@ from antiphon.ui.rows import Row, RowList
 from antiphon.ui.theme import Theme
 
 _WIDTH = 520
+_ROWS = 4
 
 
 class FoldersDialog(FormDialog):
@@ -20,7 +21,7 @@ class FoldersDialog(FormDialog):
         super().__init__(parent, QCoreApplication.translate("FoldersDialog", "Model folders"))
         self._local = local
         self.rows = RowList(theme, self.tr("Added folders"))
-        self.add_button = button(
+        self.browse_button = button(
             self.tr("Add a folder…"),
             lambda: ask_for_path(self, self.tr("Add a folder of models"), "", local.add_folder),
         )
@@ -32,12 +33,13 @@ class FoldersDialog(FormDialog):
             "nothing in them."
         )
         buttons = QHBoxLayout()
-        for each in (self.add_button, self.drop_button, self.recall_button):
+        for each in (self.browse_button, self.drop_button, self.recall_button):
             buttons.addWidget(each)
         buttons.setSpacing(6)
         buttons.addStretch()
-        self.rows.setMinimumWidth(_WIDTH)
-        self.form.addRow(plain_label(explanation, "muted", wrap=True))
+        self.explanation = plain_label(explanation, "muted", wrap=True)
+        self.explanation.setMinimumWidth(_WIDTH)
+        self.form.addRow(self.explanation)
         self.form.addRow(self.rows)
         self.form.addRow(buttons)
         local.changed.connect(self._refresh)
@@ -48,9 +50,12 @@ class FoldersDialog(FormDialog):
         self.rows.show_rows([Row(path, str(path), icon="folder") for path in sorted(shelf.folders)])
         if self.rows.rows and not self.rows.current_row():
             self.rows.select(self.rows.rows[0].key)
+        self.rows.setFixedHeight(max(0, self.rows.sizeHintForRow(0)) * _ROWS)
         self.form.setRowVisible(self.rows, bool(shelf.folders))
         self.drop_button.setVisible(bool(shelf.folders))
         self.recall_button.setVisible(bool(shelf.forgotten))
+        # A dialog grows by itself only to its minimum, which leaves out wrapped lines.
+        self.adjustSize()
 
     def _drop(self) -> None:
         if row := self.rows.current_row():

@@ -91,7 +91,7 @@ class JobCard(QFrame):
         if moved.is_retrying:
             return [self.tr("Interrupted, trying again…")]
         if (seconds := moved.seconds_left) is None:
-            return []
+            return [self.tr("Waiting for the server…")] if moved.fraction != 1 else []
         minutes = round(seconds / 60)
         if seconds < 90:
             left = self.tr("{seconds:.0f} s left").format(seconds=seconds)

@@ -1,5 +1,8 @@
 """Every model on this computer, with the chosen one's details beside the list."""
 
+from collections.abc import Hashable
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -24,6 +27,8 @@ class LocalPage(QWidget):
     def __init__(self, theme: Theme, library: Library, loader: ModelLoader) -> None:
         super().__init__()
         self._local, self._loaded = library.local, loader.choice.models
+        self._preferences = loader.choice.preferences
+        self._marked: set[Path] = set()
         self.search = SearchField(theme, self.tr("Filter by name, architecture, type or source"))
         self.kind = QComboBox()
         self.kind.setAccessibleName(self.tr("Show"))
@@ -49,7 +54,7 @@ class LocalPage(QWidget):
         self.table.chosen.connect(self.details.use_button.click)
         library.local.changed.connect(self._refresh)
         library.local.failed.connect(self.notice.show_problem)
-        loader.choice.loaded.connect(self._refresh)
+        loader.choice.changed.connect(self._follow_loads)
         self._refresh()
 
     def _titles(self) -> list[str]:
@@ -82,12 +87,18 @@ class LocalPage(QWidget):
         row.addLayout(column, 1)
         row.addWidget(self.details)
 
+    def _follow_loads(self) -> None:
+        if self._marked != self._loaded.loaded.keys():
+            self._refresh()
+
     def _refresh(self) -> None:
+        self._marked, chosen = set(self._loaded.loaded), self.table.current_key()
         models, words = self._local.models, self.search.text().casefold().split()
         rows = [self._row(model) for model in models if self._is_of_kind(model)]
         texts = (" ".join(cell.text for cell in row.cells).casefold() for row in rows)
         shown = [r for r, text in zip(rows, texts, strict=True) if all(w in text for w in words)]
         self.table.show_rows(shown)
+        self._select(chosen)
         self.table.setVisible(bool(shown))
         self.empty.setVisible(not shown)
         if not self._local.is_read:
@@ -107,6 +118,14 @@ class LocalPage(QWidget):
             )
         )
 
+    def _select(self, chosen: Hashable) -> None:
+        """What was chosen, or else the current model, or else the first that can be used."""
+        listed = [row.key for row in self.table.rows]
+        if chosen not in listed:
+            usable = {model.path for model in self._local.models if model.header}
+            wanted = (self._preferences.current_model, *(key for key in listed if key in usable))
+            self.table.select(next((path for path in wanted if path in listed), None))
+
     def _is_of_kind(self, model: LocalModel) -> bool:
         fits = model.header and self._local.room_for(model.loaded_bytes) != Room.TOO_LARGE
         return bool((True, fits, model.projector, model.problem)[self.kind.currentIndex()])
@@ -114,7 +133,7 @@ class LocalPage(QWidget):
     def _row(self, model: LocalModel) -> TableRow:
         ending = [size_cell(model.size_bytes), Cell(source_name(model.source), color="muted")]
         if header := model.header:
-            is_loaded = model.path in self._loaded.loaded
+            is_loaded = model.path in self._marked
             icon = "check-circle" if is_loaded else "eye" if model.projector else "cube"
             middle = [
                 Cell(header.architecture, color="muted"),

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from antiphon.core.errors import AntiphonError
@@ -11,9 +12,10 @@ from antiphon.library.file_names import parameter_count
 from antiphon.library.hub.meter import Transferred
 from antiphon.library.hub.offers import Offer, chosen, offers_in, recommended
 from antiphon.library.hub.records import Repository
-from antiphon.library.hub.reference import Reference
+from antiphon.library.hub.reference import Reference, endpoint
 from antiphon.library.orders import Order, Task
 from antiphon.library.room import Room
+from antiphon.services.library.job_queue import JobState
 from antiphon.services.library.library import Library
 from antiphon.ui.figures import byte_size
 from antiphon.ui.library.table import Cell, Table, TableRow
@@ -39,6 +41,7 @@ class RepositoryPanel(QFrame):
         self.table = Table(theme, self.tr("Quantizations"), [*titles, ""], wide_column=3)
         self.note = plain_label(role="muted", wrap=True)
         self.download_button = button("", self._act, "primary")
+        self.page_button = button(self.tr("Open its web page"), self._open_page)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.message)
         self._pages.addWidget(self._repository_page())
@@ -66,7 +69,8 @@ class RepositoryPanel(QFrame):
         facts = [repository.architecture, parameter_count(repository.parameters)]
         if tokens := token_count(repository.trained_tokens):
             facts.append(self.tr("{tokens} context").format(tokens=tokens))
-        facts.append(repository.license)
+        if repository.license:
+            facts.append(self.tr("Licence: {name}").format(name=repository.license))
         if repository.is_gated:
             facts.append(self.tr("Gated: needs your access token"))
         self.facts.setText(" · ".join(filter(None, facts)))
@@ -80,6 +84,7 @@ class RepositoryPanel(QFrame):
     def _repository_page(self) -> QWidget:
         footer = QHBoxLayout()
         footer.addWidget(self.note, 1)
+        footer.addWidget(self.page_button)
         footer.addWidget(self.download_button)
         page = QWidget()
         column = QVBoxLayout(page)
@@ -113,6 +118,8 @@ class RepositoryPanel(QFrame):
             return self.tr("In progress")
         if job and job.problem:
             return self.tr("Failed")
+        if job and job.state == JobState.PAUSED:
+            return self.tr("Paused")
         return self.tr("Downloaded") if self._local_copy(offer) else ""
 
     def _local_copy(self, offer: Offer) -> Path | None:
@@ -137,6 +144,8 @@ class RepositoryPanel(QFrame):
             notes, caption = [problem_text(job.problem)], self.tr("Try again")
         elif self._local_copy(offer):
             caption = self.tr("Use this model")
+        elif job and job.state != JobState.DONE:
+            caption = self.tr("In progress") if job.is_active else self.tr("Resume")
         self.note.setText(" ".join(notes))
         self.download_button.setText(caption)
         self.download_button.setEnabled(not (job and job.is_active))
@@ -146,6 +155,10 @@ class RepositoryPanel(QFrame):
         is_alone = [each.quant for each in self._offers].count(offer.quant) == 1
         choice = offer.quant if offer.quant and is_alone else offer.choice
         return Order(Task.PULL, self._reference.repository, choice, self._reference.revision)
+
+    def _open_page(self) -> None:
+        """It tells what the model is for, and has the terms of a gated one."""
+        QDesktopServices.openUrl(QUrl(f"{endpoint()}/{self._reference.repository}"))
 
     def _act(self) -> None:
         if not isinstance(offer := self.table.current_key(), Offer):
