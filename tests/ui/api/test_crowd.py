@@ -9,49 +9,53 @@ from antiphon.core.model import LoadOptions
 from antiphon.core.request import Priority, RequestState
 from tests.support.api import CHAT, ENDLESS, Client, events
 
-CLIENTS, REPLY_TOKENS, CELLS = 64, 40, 4096
+CLIENTS, REPLY_TOKENS, TAB_TOKENS, CELLS = 64, 40, 300, 4096
 
 
-def ask(client, number, together, lines_to_read):
+def ask(client, number, together, letters_to_read):
     """None reads to the end. A client that hangs up asked for a reply that would never end."""
     text = f"{number} " + "".join(random.Random(number).choices("abcdefgh ", k=250))
     body = {"messages": [{"role": "user", "content": text}], "grammar": ENDLESS, "stream": True}
-    if lines_to_read is None:
+    if letters_to_read is None:
         body |= {"max_tokens": REPLY_TOKENS, "stream_options": {"include_usage": True}}
     together.wait()
     with client.opened(CHAT, body) as connection:
-        if lines_to_read is None:
+        if letters_to_read is None:
             return events(connection.getresponse().read().decode())
-        if lines_to_read:
+        if letters_to_read:
             with connection.getresponse() as response:
-                for _ in range(lines_to_read):
-                    assert response.readline()
+                while letters_to_read > 0:
+                    line = response.readline().decode()
+                    assert line
+                    for event in events(line):
+                        letters_to_read -= len(event["choices"][0]["delta"].get("content") or "")
     return None
 
 
-def test_64_clients_of_whom_a_third_hang_up_beside_two_tabs(
-    app, aside, threads, free_port, tiny_model
-):
+def test_64_clients_of_whom_a_third_hang_up_beside_two_tabs(app, aside, threads, gate, tiny_model):
     model = tiny_model("spm")
     app.load(model, LoadOptions(pool_cells=CELLS, sequences=16))
-    app.api.update(enabled=True, port=free_port)
+    app.api.update(enabled=True, port=0)
     client = Client(app.wait(lambda: app.api.port), app.api.key)
     reports = []
     app.engine.reported.connect(reports.append)
     chats = []
+    gate.hold(1)
     for prompt in ("First", "Second"):
         app.press("Ctrl+N")
         chats.append(chat := app.tab.chat)
-        sampling = replace(chat.settings.sampling, grammar=ENDLESS, max_tokens=300)
+        sampling = replace(chat.settings.sampling, grammar=ENDLESS, max_tokens=TAB_TOKENS)
         chat.set_settings(replace(chat.settings, sampling=sampling))
         app.type(prompt)
+        app.press("Return")
+    app.wait(lambda: app.telemetry.totals.generated_tokens == 2)
     chance, together = random.Random(7), threading.Barrier(CLIENTS + 1)
-    leavers = {n: chance.choice([0, 1, 8, 30]) for n in chance.sample(range(CLIENTS), CLIENTS // 3)}
+    leavers = {n: chance.choice([0, 1, 4, 15]) for n in chance.sample(range(CLIENTS), CLIENTS // 3)}
     asked = [threads.submit(ask, client, n, together, leavers.get(n)) for n in range(CLIENTS)]
     together.wait()
-    for number in ("Ctrl+2", "Ctrl+3"):
-        app.press(number)
-        app.press("Return")
+    app.wait(lambda: app.telemetry.figures()[model].queued)
+    # However late a client hangs up, its reply must not have filled the context.
+    gate.hold(TAB_TOKENS)
     app.wait(lambda: all(future.done() for future in asked))
     app.wait(lambda: all(len(chat.branch) == 2 and not chat.busy for chat in chats))
 

@@ -1,10 +1,14 @@
+import json
+import shutil
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from antiphon.core.model import LoadOptions
 from antiphon.ui.api.dialog import ApiDialog
 from antiphon.ui.settings_dialog import SettingsDialog
 from tests.support.api import CHAT, HELLO, Client
@@ -64,6 +68,19 @@ def test_it_is_off_until_switched_on_and_keeps_its_key_and_port(app, aside, free
         client.send("/health")
 
 
+@pytest.mark.skipif(not shutil.which("curl"), reason="It needs curl")
+def test_the_copied_command_gets_an_answer_whatever_the_key(app, aside, tiny_model, monkeypatch):
+    monkeypatch.setenv("ANTIPHON_API_KEY", "a key's $HOME")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    dialog = open_dialog(app.load(tiny_model("spm"), LoadOptions(pool_cells=256)))
+    assert not dialog.example_button.isEnabled()
+    app.api.update(enabled=True, port=0)
+    app.wait(dialog.example_button.isEnabled)
+    app.click(dialog.example_button)
+    run = partial(subprocess.check_output, QGuiApplication.clipboard().text(), shell=True)
+    assert json.loads(aside(run))["object"] == "chat.completion"
+
+
 def test_a_port_in_use_is_reported_in_place_and_at_the_start(app):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -80,9 +97,9 @@ def test_a_port_in_use_is_reported_in_place_and_at_the_start(app):
     assert not dialog.notice.isVisible()
 
 
-def test_recent_requests_say_what_became_of_them(app, aside, free_port, tiny_model, folders):
+def test_recent_requests_say_what_became_of_them(app, aside, tiny_model, folders):
     (folders.models / "tiny.gguf").write_bytes(tiny_model("spm").read_bytes())
-    app.api.update(enabled=True, port=free_port)
+    app.api.update(enabled=True, port=0)
     client = Client(app.wait(lambda: app.api.port), app.api.key)
     body = {"messages": HELLO, "max_tokens": 3}
     assert aside(client.refusal, CHAT, body)[1]["code"] == "model_required"

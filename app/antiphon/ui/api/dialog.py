@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from antiphon.services.api_key import KEY_VARIABLE, key_from_environment
 from antiphon.services.api_port import base_address
 from antiphon.services.api_switch import ApiSwitch
-from antiphon.ui.api.copy_field import CopyField
+from antiphon.ui.api.copying import CopyButton, CopyField
+from antiphon.ui.api.example import curl_command
 from antiphon.ui.api.recent import RecentRequests
 from antiphon.ui.dialogs import FormDialog
 from antiphon.ui.notice import Notice, problem_text
@@ -40,6 +41,8 @@ class ApiDialog(FormDialog):
         self.disk_cache = QCheckBox(self.tr("Let their prompts be written to disk"))
         self.disk_cache.setChecked(settings.disk_cache)
         self.disk_cache.toggled.connect(lambda on: api.update(disk_cache=on))
+        self.example_button = CopyButton(theme, self.tr("Copy a curl command"), self._example)
+        self.example_button.setToolTip(self.tr("It holds the key, and asks the current model."))
         self.recent = RecentRequests(theme, api)
         self._lay_out()
         api.changed.connect(self._refresh)
@@ -83,8 +86,14 @@ class ApiDialog(FormDialog):
         self.add_field(self.tr("Port"), self.port)
         self.add_field(self.tr("Longest time for a request"), self.timeout)
         self.add_field(self.tr("Disk cache"), self.disk_cache)
-        self.form.addRow(plain_label(self.tr("Recent requests"), "section"))
+        heading = QHBoxLayout()
+        heading.addWidget(plain_label(self.tr("Recent requests"), "section"), 1)
+        heading.addWidget(self.example_button)
+        self.form.addRow(heading)
         self.form.addRow(self.recent)
+
+    def _example(self) -> str:
+        return curl_command(self.address.line.text(), self._api.key, self.tr("Say hello."))
 
     def _refresh(self) -> None:
         api = self._api
@@ -93,6 +102,7 @@ class ApiDialog(FormDialog):
         self.key.show_text(api.key)
         self.key.line.setPlaceholderText(self.tr("Shown once the API is on"))
         self.renew_button.setEnabled(bool(api.key))
+        self.example_button.setEnabled(api.port is not None)
         if api.problem:
             self.notice.show_error(problem_text(api.problem), self.tr("Try again"), api.start)
         else:
