@@ -30,11 +30,9 @@ def closing():
 
 @pytest.fixture
 def fake_rig(folders, closing):
-    def make(fingerprint="print", cap_bytes=1 << 30, drafts=False, **shape):
-        backend = FakeBackend(**shape)
-        rig = Rig(
-            backend, folders.kv_cache, fingerprint=fingerprint, cap_bytes=cap_bytes, drafts=drafts
-        )
+    def make(fingerprint="print", cap_bytes=1 << 30, drafts=False, gather_s=0, **shape):
+        options = {"cap_bytes": cap_bytes, "drafts": drafts, "gather_s": gather_s}
+        rig = Rig(FakeBackend(**shape), folders.kv_cache, fingerprint=fingerprint, **options)
         closing.callback(rig.close)
         return rig
 

@@ -9,8 +9,9 @@ import pytest
 from antiphon.core.report import EventKind
 from antiphon.engine import commands
 
-# One line for each search for free cells. Window caches, which have their own, are left out.
+# One line for each search for free cells. A window cache has its own.
 USED = re.compile(r"find_slot: .* used = +(\d+), .* n_swa = +0$")
+USED_IN_WINDOW = re.compile(r"find_slot: .* used = +(\d+), .* n_swa = +32$")
 
 
 class Counted:
@@ -18,16 +19,20 @@ class Counted:
 
     def __init__(self, context, caplog):
         self.context, self.caplog = context, caplog
-        self.rig, self.counts = None, []
+        self.rig, self.counts, self.window_counts = None, [], []
 
     def __getattr__(self, name):
         return getattr(self.context, name)
 
     def decode(self, *arguments):
         start, ours = len(self.caplog.records), self.rig.pool.memory.ledger.used
+        window_bytes = self.rig.pool.memory.used_window_bytes()
         result = self.context.decode(*arguments)
-        found = (USED.match(record.getMessage()) for record in self.caplog.records[start:])
-        self.counts.append((int(next(filter(None, found))[1]), ours))
+        lines = [record.getMessage() for record in self.caplog.records[start:]]
+        self.counts.append((int(next(filter(None, map(USED.match, lines)))[1]), ours))
+        if window_bytes is not None:
+            theirs = int(next(filter(None, map(USED_IN_WINDOW.match, lines)))[1])
+            self.window_counts.append((theirs, window_bytes / self.sizes.bytes_per_window_cell))
         return result
 
 
@@ -58,6 +63,9 @@ def test_cell_counts_agree_with_llama_cpp_through_a_random_script(
     theirs, ours = zip(*rig.backend.counts, strict=True)
     assert theirs == ours
     assert len(set(ours)) > 50
+    assert bool(rig.backend.window_counts) == bool(reported.used_window_bytes) == (kind == "gemma3")
+    for their_cells, our_cells in rig.backend.window_counts:
+        assert our_cells == pytest.approx(their_cells, rel=0.02, abs=1)
     assert reported.used_cells == sum(group.cells for group in reported.groups) > 0
     kinds = {event.kind for event in rig.events}
     assert kinds >= {EventKind.SHARED, EventKind.EVICTED, EventKind.RESTORED}

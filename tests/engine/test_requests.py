@@ -7,6 +7,7 @@ from antiphon.core.request import RequestState as State
 from antiphon.core.request import WaitReason
 from antiphon.engine import commands
 from antiphon.engine.job import Job
+from antiphon.engine.phrases import Phrases
 from tests.support.fake_backend import expected_reply
 
 
@@ -118,7 +119,7 @@ def test_quitting_ends_every_request_and_frees_everything(fake_rig):
 
 
 def test_an_ended_request_cannot_move_again(fake_rig):
-    job = Job(fake_rig().send("a", [1]).request, 0, 0.0)
+    job = Job(fake_rig().send("a", [1]).request, 0, 0.0, Phrases())
     with pytest.raises(RuntimeError, match="pending to generating"):
         job.move_to(State.GENERATING, 0.0)
     job.end(StopReason.CANCELLED, 0.0)

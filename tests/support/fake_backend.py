@@ -1,6 +1,7 @@
 """A context without a model, which keeps llama.cpp's rules on cells, positions and rewinding."""
 
 import pickle
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from antiphon.core.batch import DecodeResult
@@ -38,6 +39,8 @@ class FakeSampler:
 
 class FakeBackend:
     end_tokens = frozenset({END})
+    can_be_stopped = False
+    stop_flag = b"\0"
 
     def __init__(self, cells=256, sequences=4, family=MemoryFamily.PLAIN, batch_tokens=64):
         self.shape = PoolShape(family, cells, sequences, batch_tokens, cells, bytes_per_cell=10)
@@ -75,6 +78,8 @@ class FakeBackend:
         rows = sum(len(run.tokens) for run in runs)
         assert 0 < rows <= self.shape.batch_tokens
         assert self.used_cells + rows <= self.shape.cells, "the ledger let too much through"
+        if self.stop_flag[0]:
+            return DecodeResult.INTERRUPTED
         if self.next_results:
             return self.next_results.pop(0)
         for run in runs:
@@ -84,6 +89,12 @@ class FakeBackend:
             self.states[run.sequence_id] += tuple(run.tokens)
         self.batches.append(runs)
         return DecodeResult.DONE
+
+    @contextmanager
+    def stopped_by(self, flag):
+        self.stop_flag = flag
+        yield
+        del self.stop_flag
 
     def new_sampler(self, sampling, prompt):
         self.samplers.append(FakeSampler())

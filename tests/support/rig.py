@@ -55,6 +55,7 @@ class Rig:
         fingerprint="print",
         cap_bytes=1 << 30,
         drafts=True,
+        gather_s=0,
     ):
         self.backend = backend
         self.now = 0.0
@@ -67,7 +68,7 @@ class Rig:
         self._numbers = count()
         self.cache = DiskCache(folder, cap_bytes)
         self.cache.discover(fingerprint)
-        self.engine = Engine(self.cache, self._receive, lambda: self.now)
+        self.engine = Engine(self.cache, self._receive, lambda: self.now, gather_s)
         self.post(commands.AddModel(model, backend, fingerprint, 1 << 28))
         self.step()
         if not drafts:

@@ -8,6 +8,8 @@ from antiphon.core.tiles import Embeddings
 
 # The most guessed tokens in one decode call.
 DRAFT_ROWS = 64
+# The CPU's fast attention kernel takes this many rows at a time, and is not used for fewer.
+KERNEL_ROWS = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,5 +39,7 @@ class DecodeResult(Enum):
     DONE = auto()
     # Nothing was stored.
     NO_ROOM = auto()
+    # Nothing was stored, because another thread asked to stop.
+    INTERRUPTED = auto()
     # The batch's sequences are in an unknown state.
     FAILED = auto()

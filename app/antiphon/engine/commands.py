@@ -102,3 +102,5 @@ Command = (
     | Forget
     | Quit
 )
+# These do not wait for a long step to end.
+Urgent = RemoveModel | Submit | Cancel | Stop | Release | Forget | Quit

@@ -1,12 +1,14 @@
 """Plans and runs one decode call, records what it stored, and learns what steps cost."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
 from antiphon.core.report import DecodeStep, StepShare
 from antiphon.engine.backend import Backend
 from antiphon.engine.drafts import Drafter
+from antiphon.engine.interruption import Interruption
 from antiphon.engine.job import Job
 from antiphon.engine.memory import Memory
 from antiphon.engine.pace import Pace
@@ -25,15 +27,30 @@ class Decoder:
         self._memory = memory
         self._clock = clock
         self._step_number = 1
+        self._interruption: Interruption | None = None
+        self._quiet_steps = self._requests_seen = 0
 
-    def plan(self, streaming: list[W], prefilling: list[W], most_tokens: int) -> Plan[W]:
+    def plan(
+        self,
+        streaming: list[W],
+        prefilling: list[W],
+        most_tokens: int,
+        interruption: Interruption | None = None,
+    ) -> Plan[W]:
+        """With an interruption, nothing but these is waiting for the step to end."""
         rows = min(most_tokens, self._memory.shape.batch_tokens) - len(streaming)
         for work in prefilling:
             work.tiles.move_to(work.computed)
+        is_all_text = not any(work.tiles.at(work.computed) for work in prefilling)
+        self._interruption = self._if_quiet(interruption if is_all_text and not streaming else None)
+        if self._interruption:
+            chunk = self.pace.interruptible_tokens(self._quiet_steps)
+        else:
+            chunk = self.pace.chunk_tokens(len(streaming))
         return plan_step(
             streaming,
             prefilling,
-            prefill_budget=min(self.pace.chunk_tokens(len(streaming)), rows),
+            prefill_budget=min(chunk, rows),
             step_number=self._step_number,
             stop_at_branches=not self._memory.rewinds_freely,
         )
@@ -58,7 +75,8 @@ class Decoder:
         )
         started_at = self._clock()
         tile = _tile_run(plan)
-        result = self._backend.decode_tile(tile) if tile else self._backend.decode(runs)
+        with self._interruptible(sum(plan.tokens.values())):
+            result = self._backend.decode_tile(tile) if tile else self._backend.decode(runs)
         step = DecodeStep(self._model, started_at, self._clock() - started_at, shares)
         if result is DecodeResult.DONE:
             self._learn(runs, step)
@@ -68,8 +86,23 @@ class Decoder:
                 self._memory.clear(work.leased)
         return result, step
 
+    def _if_quiet(self, interruption: Interruption | None) -> Interruption | None:
+        """The step after a request is short and runs to its end, so prefill always gets on."""
+        if interruption is None or interruption.requests != self._requests_seen:
+            self._quiet_steps = 0
+            self._requests_seen = interruption.requests if interruption else self._requests_seen
+        can_be_undone = self._memory.undoes_drafts and self._backend.can_be_stopped
+        return interruption if can_be_undone and self._quiet_steps else None
+
+    def _interruptible(self, rows: int) -> AbstractContextManager[None]:
+        if self._interruption is None:
+            return nullcontext()
+        self._interruption.expect_end(rows * (self.pace.seconds_per_token or 0))
+        return self._backend.stopped_by(self._interruption.flag)
+
     def _record(self, plan: Plan[W]) -> None:
         self._step_number += 1
+        self._quiet_steps += 1
         for work in (*plan.branches, *plan.followers):
             work.steps_passed_over = 0 if work in plan.tokens else work.steps_passed_over + 1
         for work, count in plan.tokens.items():

@@ -7,19 +7,21 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from antiphon.core.chat import StopReason
-from antiphon.core.errors import AntiphonError, Fix, Problem
-from antiphon.core.report import DecodeStep, EventKind, PoolEvent, RequestUpdate, StepReport
+from antiphon.core.errors import AntiphonError
+from antiphon.core.report import DecodeStep, EventKind, StepReport
 from antiphon.core.request import Prompt, Request
 from antiphon.engine import commands
 from antiphon.engine.disk_cache import DiskCache
+from antiphon.engine.interruption import Interruption
 from antiphon.engine.job import Job
 from antiphon.engine.memory import Slot
+from antiphon.engine.outbox import GATHER_S, Outbox
+from antiphon.engine.phrases import Phrases
 from antiphon.engine.pool import Pool
-from antiphon.engine.reporting import snapshot, take_updates
 from antiphon.engine.warming import Warming
+from antiphon.llama.handle import model_unloaded
 
 IDLE_SAVE_S = 20.0
-_SNAPSHOT_S = 0.2
 _DISK_POLL_S = 0.002
 
 log = logging.getLogger(__name__)
@@ -33,36 +35,45 @@ class Engine:
         cache: DiskCache,
         publish: Callable[[StepReport], None],
         clock: Callable[[], float] = time.monotonic,
+        gather_s: float = GATHER_S,
     ) -> None:
         self.pools: dict[Path, Pool] = {}
         self._cache = cache
-        self._publish = publish
+        self._outbox = Outbox(publish, clock, gather_s)
+        self._interruption = Interruption(clock)
         self._clock = clock
         self._commands: SimpleQueue[commands.Command] = SimpleQueue()
         self._kept_warm: set[str] = set()
         self._warming: Warming | None = None
-        self._updates: list[RequestUpdate] = []
-        self._events: list[PoolEvent] = []
-        self._snapshot_at = 0.0
         self._has_quit = False
         cache.on_change = lambda: self.post(commands.Report())
 
     def post(self, command: commands.Command) -> None:
         self._commands.put(command)
+        if isinstance(command, commands.Urgent):
+            self._interruption.request()
 
     def run(self) -> None:
         wait_s: float | None = None
         while not self._has_quit:
-            wait_s = self.step(wait_s)
+            try:
+                wait_s = self.step(wait_s)
+            except Exception as error:
+                # Without this thread, every request would wait for ever.
+                log.exception("The engine could not report")
+                self._warming, wait_s = None, 0 if self._has_requests else None
+                for pool in self.pools.values():
+                    pool.abandon(error)
 
     def step(self, wait_s: float | None = 0) -> float | None:
         """Waits up to `wait_s` for a command first, and returns how long the next step may."""
         self._drain(wait_s)
         # Models take turns, so that their thread pools never compete for cores.
         steps = [step for pool in self.pools.values() if (step := self._step_pool(pool))]
-        for pool in self.pools.values():
-            self._collect(pool)
-        self._report(steps)
+        self._outbox.steps += steps
+        if not self._outbox.may_wait(steps, self.pools.values()):
+            warming_in = self._warming.pool if self._warming else None
+            self._outbox.send(self.pools.values(), warming_in, is_idle=not self._has_work)
         if steps:
             return 0
         if self._has_work:
@@ -80,12 +91,14 @@ class Engine:
 
     def _drain(self, wait_s: float | None) -> None:
         try:
+            self._interruption.reset()
             command = self._commands.get(timeout=wait_s)
             while True:
                 try:
                     self._obey(command)
                 except Exception:
                     log.exception("The engine could not carry out %s", type(command).__name__)
+                self._interruption.reset()
                 command = self._commands.get_nowait()
         except Empty:
             return
@@ -142,10 +155,9 @@ class Engine:
         if pool := self.pools.get(request.prompt.model):
             pool.roster.submit(request, self._clock())
             return
-        job = Job(request, 0, self._clock())
-        problem = Problem("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
-        job.end(StopReason.FAILED, self._clock(), problem)
-        self._updates += filter(None, [job.take_update(self._clock(), None)])
+        job = Job(request, 0, self._clock(), Phrases())
+        job.end(StopReason.FAILED, self._clock(), model_unloaded().problem)
+        self._outbox.updates += filter(None, [job.take_update(self._clock(), None)])
 
     def _warm(self, owner: str, prompt: Prompt) -> None:
         pool = self.pools.get(prompt.model)
@@ -166,7 +178,7 @@ class Engine:
             try:
                 pool.close()
             finally:
-                self._collect(pool)
+                self._outbox.collect(pool)
 
     def _stop_warming(self, owner: str) -> None:
         if self._warming and self._warming.owner == owner:
@@ -184,28 +196,13 @@ class Engine:
                 step = warming.step(self._clock())
                 self._warming = None if warming.is_done else warming
                 return step
-            return pool.step()
+            is_alone = not any(p.roster.jobs for p in self.pools.values() if p is not pool)
+            return pool.step(self._interruption if is_alone else None)
         except Exception as error:
             log.error("A step failed: %s", error, exc_info=not isinstance(error, AntiphonError))
             self._warming = None
             pool.abandon(error)
             return None
-
-    def _collect(self, pool: Pool) -> None:
-        self._updates += take_updates(pool, self._clock())
-        self._events += pool.journal.take()
-
-    def _report(self, steps: list[DecodeStep]) -> None:
-        now = self._clock()
-        is_due = not self._has_work or now - self._snapshot_at >= _SNAPSHOT_S
-        if is_due:
-            self._snapshot_at = now
-        warming = self._warming and self._warming.pool
-        pools = tuple(snapshot(pool, pool is warming) for pool in self.pools.values() if is_due)
-        report = StepReport(tuple(self._updates), tuple(steps), tuple(self._events), pools)
-        self._updates, self._events = [], []
-        if report != StepReport():
-            self._publish(report)
 
     def _to_save(self, pool: Pool) -> list[Slot]:
         """Idle slots that the disk lacks, the longest idle first, unless it is behind."""

@@ -9,7 +9,8 @@ from antiphon.core.errors import Problem
 from antiphon.core.report import RequestUpdate, TokenOdds
 from antiphon.core.request import Request, RequestState, WaitReason
 from antiphon.engine.backend import SamplerState
-from antiphon.engine.drafts import Guesser
+from antiphon.engine.guesser import Guesser
+from antiphon.engine.phrases import Phrases
 from antiphon.engine.reply_text import ReplyText
 from antiphon.engine.tokens import common_length
 from antiphon.engine.work import Work
@@ -30,8 +31,9 @@ _END_STATES = {
 
 
 class Job(Work):
-    def __init__(self, request: Request, number: int, now: float) -> None:
+    def __init__(self, request: Request, number: int, now: float, phrases: Phrases) -> None:
         super().__init__(request.owner, request.prompt)
+        self._phrases = phrases
         seed = request.sampling.seed
         self.seed = secrets.randbelow(2**31) if seed is None else seed
         self.request = request
@@ -60,7 +62,7 @@ class Job(Work):
     @cached_property
     def guesser(self) -> Guesser:
         """Made late, since a new request's tokens are not checked yet."""
-        return Guesser.of(self.tokens)
+        return Guesser(self.tokens, self._phrases)
 
     @property
     def reuse_limit(self) -> int:

@@ -56,6 +56,10 @@ class Memory:
         self.ledger = Ledger(shape.cells if self.has_cells else shape.cells * shape.sequences)
         self._checkpoints = Checkpoints(checkpoint_bytes)
 
+    def used_window_bytes(self) -> int | None:
+        is_windowed = self.shape.family is MemoryFamily.SLIDING_WINDOW
+        return self._backend.used_window_bytes() if is_windowed else None
+
     def record(self, slot: Slot, decoded: Sequence[int]) -> None:
         self.ledger.grow(slot.id, len(decoded))
         slot.tokens += decoded

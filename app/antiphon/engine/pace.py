@@ -1,10 +1,13 @@
 """Sizes prefill chunks by how long tokens have really been taking."""
 
+from antiphon.core.batch import KERNEL_ROWS
+
 # How long a step may keep streaming tabs, a Stop or a new prompt waiting.
 _STEP_S = 0.2
-# The CPU's fast attention kernel takes rows in tiles, so a whole tile is worth a longer step.
-_TILE = 64
+# Reaching the fast attention kernel is worth a longer step.
 _LONGEST_STEP_S = 1.0
+# Progress shows between steps, and an interrupted step is lost.
+_INTERRUPTIBLE_STEP_S = 2.0
 _FIRST_CHUNK = 32
 _SMALLEST_CHUNK = 8
 _SMOOTHING = 0.4
@@ -22,13 +25,21 @@ class Pace:
             self.seconds_per_token = before + _SMOOTHING * (latest - before)
 
     def chunk_tokens(self, streaming_rows: int) -> int:
-        """Streaming rows come out of the step, as one row too many costs a whole tile."""
+        """Streaming rows come out of the step, as one row too many costs another pass."""
         rows = self._step_rows()
         return max(rows - streaming_rows, rows // 2)
+
+    def interruptible_tokens(self, quiet_steps: int) -> int:
+        """Long chunks are quicker. They double while nothing else asks for the engine."""
+        rows = self._step_rows()
+        if self.seconds_per_token is None:
+            return rows
+        most = int(_INTERRUPTIBLE_STEP_S / self.seconds_per_token)
+        return max(1, min(rows << min(quiet_steps, 8), most) // KERNEL_ROWS) * KERNEL_ROWS
 
     def _step_rows(self) -> int:
         if self.seconds_per_token is None:
             return _FIRST_CHUNK
-        if tiles := int(_STEP_S / self.seconds_per_token) // _TILE:
-            return tiles * _TILE
-        return max(_SMALLEST_CHUNK, min(_TILE, int(_LONGEST_STEP_S / self.seconds_per_token)))
+        if passes := int(_STEP_S / self.seconds_per_token) // KERNEL_ROWS:
+            return passes * KERNEL_ROWS
+        return max(_SMALLEST_CHUNK, min(KERNEL_ROWS, int(_LONGEST_STEP_S / self.seconds_per_token)))

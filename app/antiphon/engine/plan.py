@@ -66,7 +66,10 @@ def plan_step(
         # A first token does not wait for a piece of a long prompt to be computed beside it.
         if finishes_one and work.gap > prefill_budget:
             continue
-        if count := min(budget, work.gap, *ahead):
+        # Few rows miss the fast attention kernel, which matters more the deeper they lie.
+        # So the odd piece of a long prompt goes first, and not last.
+        odd = work.gap % budget if 0 < budget == prefill_budget else 0
+        if count := min(odd or budget, work.gap, *ahead):
             tokens[work] = count
             budget -= count
             finishes_one |= count == work.gap

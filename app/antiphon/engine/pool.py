@@ -13,6 +13,7 @@ from antiphon.engine.backend import Backend
 from antiphon.engine.decoder import Decoder
 from antiphon.engine.disk_cache import DiskCache
 from antiphon.engine.disk_tier import DiskTier
+from antiphon.engine.interruption import Interruption
 from antiphon.engine.job import Job
 from antiphon.engine.journal import Journal
 from antiphon.engine.memory import Memory
@@ -53,8 +54,8 @@ class Pool:
         self._backend = backend
         self._clock = clock
 
-    def step(self) -> DecodeStep | None:
-        """Admit, reuse, plan, make room, decode, apply. None if there was nothing to decode."""
+    def step(self, interruption: Interruption | None) -> DecodeStep | None:
+        """Admit, reuse, plan, make room, decode, apply. None if nothing was decoded."""
         self.roster.expire(self._clock())
         while job := self.roster.admit_next(self._clock()):
             self.place(job, self.roster.protected)
@@ -66,12 +67,14 @@ class Pool:
             elif job.state is RequestState.PREFILLING and job not in held:
                 self.catch_up(job, self.roster.protected)
         may_draft = True
-        while (plan := self._plan(held)).tokens:
+        while (plan := self._plan(held, interruption)).tokens:
             if sum(plan.tokens.values()) > self.memory.ledger.free:
                 self._make_room(plan, ledger_is_short=True)
                 continue
             drafts = self.decoder.draft(plan) if may_draft else {}
             result, step = self.decoder.decode(plan, drafts)
+            if result is DecodeResult.INTERRUPTED:
+                return None
             if result is not DecodeResult.NO_ROOM:
                 return self._apply(plan, drafts, result, step)
             if not drafts:
@@ -128,12 +131,14 @@ class Pool:
         finally:
             self._backend.close()
 
-    def _plan(self, held: Set[Job]) -> Plan[Job]:
+    def _plan(self, held: Set[Job], interruption: Interruption | None) -> Plan[Job]:
         running = self.roster.running
         streaming = [job for job in running if job.is_streaming]
         prefilling = [job for job in running if not job.is_streaming and job not in held]
         ready = [job for job in prefilling if not job.restore]
-        plan = self.decoder.plan(streaming, ready, self.memory.shape.batch_tokens)
+        if len(ready) < len(prefilling):
+            interruption = None  # A restore that ends would have to wait for the long step.
+        plan = self.decoder.plan(streaming, ready, self.memory.shape.batch_tokens, interruption)
         for job in prefilling:
             following = WaitReason.SHARED_PREFIX if job in plan.followers else None
             encoding = WaitReason.ENCODING_PICTURE if job.tiles.is_waiting else None
@@ -184,7 +189,7 @@ class Pool:
             self.memory.undo_draft(job.leased)
         if reason:
             if self.decoder.drafter:
-                self.decoder.drafter.remember(job.guesser)
+                self.decoder.drafter.remember(job.guesser.reply)
             self.roster.end(job, reason, now, problem)
         elif not job.is_streaming:
             job.move_to(RequestState.GENERATING, now)

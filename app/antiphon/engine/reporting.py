@@ -27,6 +27,7 @@ def snapshot(pool: Pool, is_warming: bool) -> PoolSnapshot:
         model=pool.model,
         shape=pool.memory.shape,
         used_cells=ledger.used if has_cells else 0,
+        used_window_bytes=pool.memory.used_window_bytes(),
         groups=groups,
         sequences=tuple(_stats(pool, owner, jobs.get(owner)) for owner in listed),
         disk_bytes=pool.disk.size_bytes,

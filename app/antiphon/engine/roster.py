@@ -13,6 +13,7 @@ from antiphon.engine.fitting import too_large
 from antiphon.engine.job import Job
 from antiphon.engine.journal import Journal
 from antiphon.engine.ledger import Ledger
+from antiphon.engine.phrases import Phrases
 from antiphon.engine.slots import Slots
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Roster:
         self._slots = slots
         self._ledger = ledger
         self._numbers = count()
+        self._phrases = Phrases()
         self._ended: list[Job] = []
         # Resuming before room was given back would only lead to the next pause.
         self._paused_since_last_end: set[Job] = set()
@@ -40,9 +42,13 @@ class Roster:
     def protected(self) -> set[str]:
         return protected_owners(self.running, self._slots.kept_warm)
 
+    @property
+    def has_ended_jobs(self) -> bool:
+        return bool(self._ended)
+
     def submit(self, request: Request, now: float) -> None:
         self.cancel_owner(request.owner, now)
-        job = Job(request, next(self._numbers), now)
+        job = Job(request, next(self._numbers), now, self._phrases)
         self.jobs = sorted([*self.jobs, job], key=lambda job: job.rank)
         self._queue_may_move = True
         if slot := self._slots.get(job.owner):

@@ -13,7 +13,7 @@ from antiphon.core.passing_thread import on_passing_thread
 from antiphon.core.picture import Picture
 from antiphon.core.picture_files import rgb_of, size_of
 from antiphon.core.tiles import Embeddings, Tile, tile_token, tile_tokens
-from antiphon.llama.handle import Handle
+from antiphon.llama.handle import Handle, model_unloaded
 
 if TYPE_CHECKING:
     from antiphon.llama.projector import Projector
@@ -88,7 +88,7 @@ class Sight:
             return self._thread.submit(on_passing_thread, self._encode, picture, part)
         except RuntimeError:  # A prompt can outlive the load that it was made for.
             failed: Future[Embeddings] = Future()
-            failed.set_exception(AntiphonError("The model was unloaded.", "Send again."))
+            failed.set_exception(model_unloaded())
             return failed
 
     def _encode(self, picture: Picture, part: int) -> Embeddings:

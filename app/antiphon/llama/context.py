@@ -3,7 +3,7 @@
 import ctypes
 import logging
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any, Self
 
 import numpy as np
@@ -22,9 +22,14 @@ from antiphon.llama.context_setup import USUAL_OPTIONS, new_context
 from antiphon.llama.handle import Handle
 from antiphon.llama.model import Model
 from antiphon.llama.sampler import Sampler
+from antiphon.llama.stop_flag import stopped_by
 from antiphon.llama.tile_batch import decode_tile
 
 log = logging.getLogger(__name__)
+
+_RESULTS = {1: DecodeResult.NO_ROOM, 2: DecodeResult.INTERRUPTED}
+# A saved cell has a position, a count and one sequence ID.
+_CELL_RECORD_BYTES = 12
 
 
 class Context:
@@ -40,6 +45,7 @@ class Context:
         self._logit_rows: dict[int, range] = {}
         self.end_tokens = model.vocabulary.end_tokens
         self.piece = model.vocabulary.piece
+        self.can_be_stopped = not model.gpu_layers
         with ExitStack() as owned:
             owned.enter_context(model.handle.borrowed())
             self.layout = f"kv={options.kv_type} flash={options.flash_attention} unified"
@@ -103,9 +109,12 @@ class Context:
         self._logit_rows = {}
         return self._finish(decode_tile(self._handle.pointer, run))
 
+    def stopped_by(self, flag: bytearray) -> AbstractContextManager[None]:
+        return stopped_by(self._handle.pointer, flag)
+
     def _finish(self, status: int) -> DecodeResult:
-        if status == 1:
-            return DecodeResult.NO_ROOM
+        if status in _RESULTS:
+            return _RESULTS[status]
         if status:
             log.error("llama_decode returned %d", status)
             return DecodeResult.FAILED
@@ -145,6 +154,12 @@ class Context:
 
     def oldest_position(self, sequence_id: int) -> int:
         return int(api.llama_memory_seq_pos_min(self._memory, self._checked(sequence_id)))
+
+    def used_window_bytes(self) -> int:
+        """No call counts a window cache's cells, but one sizes the state of all sequences."""
+        each = self.sizes.bytes_per_window_cell
+        size = api.llama_state_seq_get_size_ext(self._handle.pointer, -1, _state_flags(True))
+        return int(size) // (each + _CELL_RECORD_BYTES) * each
 
     def save(self, sequence_id: int, *, partial: bool) -> bytearray | None:
         """`partial` takes only what cannot be rewound: the window and the recurrent state."""

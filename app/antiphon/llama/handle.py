@@ -8,6 +8,10 @@ from typing import Any, Self
 from antiphon.core.errors import AntiphonError, Fix
 
 
+def model_unloaded() -> AntiphonError:
+    return AntiphonError("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
+
+
 class Handle:
     """Frees its object exactly once: when closed, or after that when the last borrower is done."""
 
@@ -28,7 +32,7 @@ class Handle:
     def pointer(self) -> Any:
         """For the owner's thread. Any other must borrow."""
         if self._closed:
-            raise AntiphonError("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
+            raise model_unloaded()
         return self._pointer
 
     @contextmanager

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from antiphon.core.errors import AntiphonError, Fix, WorkCancelled
+from antiphon.core.errors import AntiphonError, WorkCancelled
 from antiphon.core.folders import Folders
 from antiphon.core.memory import Allocation
 from antiphon.core.model import LoadOptions, ModelInfo
@@ -18,6 +18,7 @@ from antiphon.core.passing_thread import on_passing_thread
 from antiphon.core.progress import Progress, Stage, Watch
 from antiphon.engine.commands import RemoveModel
 from antiphon.library.header import check_chat_model
+from antiphon.llama.handle import model_unloaded
 from antiphon.llama.heap import trim_heap
 from antiphon.services.crash_marker import CrashMarker
 from antiphon.services.engine_thread import EngineThread
@@ -61,7 +62,7 @@ class LoadedModels(QObject):
 
     def get(self, path: Path) -> "OpenModel":
         if path not in self._open:
-            raise AntiphonError("The model was unloaded.", "Load it again.", Fix.CHOOSE_MODEL)
+            raise model_unloaded()
         return self._open[path]
 
     async def load(self, path: Path, options: LoadOptions) -> ModelInfo:
