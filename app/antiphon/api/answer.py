@@ -44,23 +44,23 @@ class Answer:
         return json_response({**head, "choices": choices, "usage": self._usage()})
 
     async def complete(self) -> None:
-        async for _chunks in self._run(streamed=False):
+        async for _chunks in self._run():
             pass
 
     async def _stream(self, with_usage: bool) -> web.StreamResponse:
         """The headers wait for the first token, so that an early failure has its own status."""
         head = self._head(self._choices[0].chunk_object) | ({"usage": None} if with_usage else {})
-        async with aclosing(self._run(streamed=True)) as batches:
+        async with aclosing(self._run()) as batches:
             async for chunks in batches:
                 await self._call.send([{**head, "choices": [chunk]} for chunk in chunks])
         usage: list[Json] = [{**head, "choices": [], "usage": self._usage()}]
         return await self._call.finish(usage if with_usage else [])
 
-    async def _run(self, *, streamed: bool) -> AsyncGenerator[list[Json], None]:
+    async def _run(self) -> AsyncGenerator[list[Json], None]:
         """Yields nothing, as a sign of life, if a long time passes."""
         choices = {f"{OWNER_PREFIX}{self._id}-{choice.index}": choice for choice in self._choices}
         requests = [self._request(owner, choice) for owner, choice in choices.items()]
-        with self._parts.requests.submitted(requests, streamed=streamed) as feed:
+        with self._parts.requests.submitted(requests) as feed:
             try:
                 while feed.open_ids:
                     alarm = asyncio.get_running_loop().call_later(_SIGN_OF_LIFE_S, feed.wake)

@@ -27,7 +27,7 @@ async def ask(arguments: argparse.Namespace, question: str, headless: Headless) 
     request = Request(
         owner, owner, chat.prompt, sampling.over(info.sampling), Priority.API, may_reach_disk=False
     )
-    with headless.requests.submitted([request], streamed=True) as feed:
+    with headless.requests.submitted([request]) as feed:
         while feed.open_ids:
             for update in await feed.take():
                 _show(parser.feed(update.text, update.tokens).content)

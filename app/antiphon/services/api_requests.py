@@ -1,35 +1,28 @@
 """Other programs' requests in the engine. No token of theirs passes through the GUI thread."""
 
 import asyncio
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Qt
 
 from antiphon.core.report import RequestUpdate, StepReport
-from antiphon.core.request import Request, RequestState
+from antiphon.core.request import Request
 from antiphon.engine.commands import Cancel, Submit
 from antiphon.services.engine_thread import EngineThread
 
 # How the owners of API requests are told from chats.
 OWNER_PREFIX = "api-"
-# Waking a reader takes a core from the engine, so tokens that come faster than this go together.
-_STREAM_GATHER_S = 0.03
-_WHOLE_GATHER_S = 0.5
 
 
 class Feed:
     """The updates of requests that were submitted together. The engine never waits for it."""
 
-    def __init__(self, requests: Sequence[Request], gather_s: float) -> None:
+    def __init__(self, requests: Sequence[Request]) -> None:
         self.loop = asyncio.get_running_loop()
         self.open_ids = {request.id for request in requests}
         self._updates: list[RequestUpdate] = []
         self._arrived = asyncio.Event()
-        # These belong to the engine's thread.
-        self._gathered: list[RequestUpdate] = []
-        self._gather_s, self._due_at = gather_s, 0.0
 
     async def take(self) -> list[RequestUpdate]:
         """All that has come since the last call. Empty only after `wake`."""
@@ -39,17 +32,8 @@ class Feed:
         self.open_ids -= {update.request_id for update in updates if update.stop_reason}
         return updates
 
-    def gather(self, update: RequestUpdate, now: float) -> list[RequestUpdate]:
-        """Gives what is due. The first token, a pause and an end are never held back."""
-        if update.tokens or update.stop_reason:
-            self._gathered.append(update)
-        if not self._gathered or (update.state is RequestState.GENERATING and now < self._due_at):
-            return []
-        due, self._gathered, self._due_at = self._gathered, [], now + self._gather_s
-        return due
-
-    def put(self, updates: list[RequestUpdate]) -> None:
-        self._updates += updates
+    def put(self, update: RequestUpdate) -> None:
+        self._updates.append(update)
         self.wake()
 
     def wake(self) -> None:
@@ -66,9 +50,9 @@ class ApiRequests(QObject):
         engine.published.connect(self._hand_over, Qt.ConnectionType.DirectConnection)
 
     @contextmanager
-    def submitted(self, requests: Sequence[Request], *, streamed: bool) -> Iterator[Feed]:
+    def submitted(self, requests: Sequence[Request]) -> Iterator[Feed]:
         """Leaving the block cancels whatever has not ended."""
-        feed = Feed(requests, _STREAM_GATHER_S if streamed else _WHOLE_GATHER_S)
+        feed = Feed(requests)
         for request in requests:
             self._feeds[request.id] = feed
             self._engine.post(Submit(request))
@@ -81,17 +65,17 @@ class ApiRequests(QObject):
                 self._engine.post(Cancel(request_id))
 
     def _hand_over(self, report: StepReport) -> None:
-        """On the engine's thread. The loop is woken at most once, however many requests run."""
-        now = time.monotonic()
+        """On the engine's thread. The loop is woken once a step, however many requests run."""
         news = [
-            (feed, due)
+            (feed, update)
             for update in report.updates
-            if (feed := self._feeds.get(update.request_id)) and (due := feed.gather(update, now))
+            if (update.tokens or update.stop_reason)
+            and (feed := self._feeds.get(update.request_id))
         ]
         if news and not (loop := news[0][0].loop).is_closed():
             loop.call_soon_threadsafe(_deliver, news)
 
 
-def _deliver(news: list[tuple[Feed, list[RequestUpdate]]]) -> None:
-    for feed, updates in news:
-        feed.put(updates)
+def _deliver(news: list[tuple[Feed, RequestUpdate]]) -> None:
+    for feed, update in news:
+        feed.put(update)
