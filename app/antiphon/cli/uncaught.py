@@ -2,14 +2,12 @@
 
 import asyncio
 import logging
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import qVersion
-
 from antiphon.cli.logs import safe_text
 from antiphon.core.errors import AntiphonError, WorkCancelled
+from antiphon.ui.about import versions
 from antiphon.ui.recovery.failure_dialog import FailureDialog
 from antiphon.ui.window import MainWindow
 
@@ -34,7 +32,7 @@ class _ToWindow(logging.Handler):
                 self._loop.call_soon_threadsafe(self._show, report)
 
     def _show(self, report: str) -> None:
-        self._dialog = self._dialog or FailureDialog(self._window, _versions())
+        self._dialog = self._dialog or FailureDialog(self._window, versions())
         self._dialog.add(report)
 
 
@@ -46,11 +44,3 @@ def showing_failures(window: MainWindow) -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-
-
-def _versions() -> str:
-    from importlib.metadata import version
-
-    system = f"{platform.system()} {platform.release()} {platform.machine()}"
-    python = platform.python_version()
-    return f"Antiphon {version('antiphon')}, Python {python}, Qt {qVersion()}, {system}"
