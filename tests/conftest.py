@@ -3,7 +3,7 @@ import sys
 
 import platformdirs
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from antiphon.core.folders import Folders
 
@@ -24,7 +24,13 @@ if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
     )
     sys.dont_write_bytecode = False
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
 settings.load_profile("seeded")
 
 

@@ -52,6 +52,12 @@ def test_a_generated_key_is_private_and_a_request_has_a_time_limit(home, folders
     assert api.key not in (folders.logs / "antiphon.log").read_text()
 
 
+def test_the_time_limit_spares_requests_that_only_look(home, tiny_model):
+    with serving(home, tiny_model("spm"), "--timeout", 1e-9) as api:
+        assert api.refusal("/generate", DOCUMENT)[0] == 504
+        assert api.metric("antiphon_kv_cells")
+
+
 def test_a_model_and_a_built_in_template_can_be_given_by_name(home, folders, tiny_model):
     shutil.copy(tiny_model("spm"), folders.models / "Mine.gguf")
     with serving(home, "Mine", "--chat-template", "Plain text") as api:

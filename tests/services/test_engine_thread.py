@@ -46,8 +46,15 @@ def test_stop_timeout_close_and_quit_race_and_each_request_ends_once(unstarted_a
 
     backend.on_decode = decode
     engine.reported.connect(receive)
-    engine.start()
     engine.post(commands.AddModel(MODEL, backend, "print", 0))
+    # The race may end its requests in any way, so a stop and a timeout are made certain first.
+    for name, timeout_s in ("stopped", None), ("late", 1e-9):
+        prompt = Prompt(MODEL, "", (1, 2))
+        requests.append(Request(name, name, prompt, GREEDY, run_timeout_s=timeout_s))
+        engine.post(commands.Submit(requests[-1]))
+    engine.post(commands.Cancel("stopped"))
+    engine.start()
+    unstarted_app.wait(lambda: any(update.stop_reason for update in updates["late"]))
     tabs = [threading.Thread(target=use_a_tab, args=(seed,)) for seed in range(6)]
     for tab in tabs:
         tab.start()

@@ -61,12 +61,14 @@ def test_a_file_is_tried_in_a_child_once_and_again_when_it_changes(
         assert called.count("without_debugger") == trials
 
 
-def test_callers_share_a_load_and_cancelling_it_tells_them_all(app, tiny_model):
-    path = tiny_model("spm")
+def test_callers_share_a_load_and_cancelling_it_tells_them_all(app, tiny_model, monkeypatch):
+    path, go_on = tiny_model("spm"), threading.Event()
+    monkeypatch.setattr("antiphon.services.loaded_models.check_chat_model", lambda _: go_on.wait())
     waiters = [asyncio.ensure_future(app.models.load(path, SMALL)) for _ in range(3)]
     app.wait(lambda: path in app.models.loading)
     waiters[0].cancel()
     app.models.cancel_load(path)
+    go_on.set()
     for waiter in waiters[1:]:
         with pytest.raises(WorkCancelled):
             app.run(waiter)
@@ -74,7 +76,8 @@ def test_callers_share_a_load_and_cancelling_it_tells_them_all(app, tiny_model):
     assert app.run(app.models.load(path, SMALL)).shape.cells == 512
 
 
-def test_unloading_ends_a_reply_and_keeps_its_text(app, tiny_model):
+def test_unloading_ends_a_reply_and_keeps_its_text(app, tiny_model, gate):
+    gate.hold()
     path, updates = tiny_model("llama"), []
     app.run(app.models.load(path, LoadOptions(pool_cells=4096)))
     app.inference.updated.connect(updates.append)

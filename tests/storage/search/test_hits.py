@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from antiphon.core.chat import ChatGroup, GroupKind, Reply, StopReason
@@ -67,7 +67,6 @@ def test_what_does_not_match(store, text, typed):
     assert store.search(typed) == []
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.characters() | st.sampled_from("\"'*^:-+(){}\\\0 \ud83d天a")))
 def test_any_text_is_safe_as_a_query_and_a_word_in_it_finds_itself(store, typed):
     record = saved(store, linear(f"anchor {typed}"))
