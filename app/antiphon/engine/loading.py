@@ -1,6 +1,7 @@
 """From a checked model file to a context that the engine can take. Blocking."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,14 +86,17 @@ def open_model(
         watch.report(Stage.LOADING)
         if sight := _sight(projector, model, plan.threads):
             on_failure.callback(sight.close)
-        context = on_failure.enter_context(
-            Context(model, plan.cells, plan.sequences, plan.threads, options)
-        )
-        watch.check()
         vocabulary = model.vocabulary
         source = model.chat_template if options.chat_template is None else options.chat_template
         template = ChatTemplate(source, vocabulary.bos_text, vocabulary.eos_text)
         on_failure.callback(template.close)
+        # The template's process starts while the pool is allocated.
+        with ThreadPoolExecutor(1, "template") as beside_it:
+            can_switch_thinking = beside_it.submit(lambda: template.can_switch_thinking)
+            context = on_failure.enter_context(
+                Context(model, plan.cells, plan.sequences, plan.threads, options)
+            )
+        watch.check()
         info = ModelInfo(
             path=path,
             name=model.metadata("general.name") or path.stem,
@@ -104,7 +108,7 @@ def open_model(
             shape=context.shape,
             threads=plan.threads,
             sampling=_sampling_in(model).over(USUAL_SAMPLING),
-            can_switch_thinking=template.can_switch_thinking,
+            can_switch_thinking=can_switch_thinking.result(),
             projector=sight.path if sight else None,
             allocation=with_projector(
                 context.allocation, sight.path.stat().st_size if sight else 0
