@@ -36,13 +36,19 @@ async def prose(client: Client, texts: Texts) -> AsyncIterator[Figure]:
     yield _streaming_rate("one tab, open prose", answers)
 
 
-async def tabs(client: Client, texts: Texts, counts: Sequence[int] = range(2, 9)):
+async def tabs(
+    client: Client, texts: Texts, counts: Sequence[int] = range(2, 9)
+) -> AsyncIterator[Figure]:
     for count in counts:
         answers = await asyncio.gather(
             *(client.ask(96, texts.prose_request()) for _ in range(count))
         )
         rate = sum(answer.generated for answer in answers) / _whole_s(answers)
         yield Figure.of(f"{count} tabs, different prompts", RATE, rate, answers)
+
+
+def some_tabs(client: Client, texts: Texts) -> AsyncIterator[Figure]:
+    return tabs(client, texts, [3, 8])
 
 
 def many_tabs(client: Client, texts: Texts) -> AsyncIterator[Figure]:
@@ -111,7 +117,7 @@ async def typed(server: Server, texts: Texts) -> AsyncIterator[Figure]:
 
 
 ON_ONE_SERVER = {f.__name__: f for f in (prose, tabs, document, rewrite, paste, stall)}
-ONLY_IF_NAMED = {f.__name__: f for f in (many_tabs, long_chat)}
+ONLY_IF_NAMED = {f.__name__: f for f in (some_tabs, many_tabs, long_chat)}
 WITH_OWN_PROCESSES = {f.__name__: f for f in (restart, typed)}
 
 
