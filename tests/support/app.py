@@ -12,7 +12,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
@@ -70,6 +70,7 @@ class RunningApp:
         self.run(self.application.close())
         for translator in self.translators:
             QCoreApplication.removeTranslator(translator)
+        QLocale.setDefault(QLocale.system())
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.application = None

@@ -31,7 +31,10 @@ from antiphon.storage.store import ChatStore
 from antiphon.ui.about import AboutDialog
 from antiphon.ui.colors import DARK, LIGHT
 from antiphon.ui.dialogs import FormDialog
+from antiphon.ui.figures import byte_size
+from antiphon.ui.notice import Notice
 from antiphon.ui.plain_text import plain_tooltip
+from antiphon.ui.recovery.backups_dialog import BackupsDialog
 from antiphon.ui.settings_dialog import SettingsDialog
 
 
@@ -81,6 +84,7 @@ def test_the_window_speaks_chinese_errors_included(app, tmp_path):
     app.preferences.update(language=Language.SIMPLIFIED_CHINESE)
     app.restart(tmp_path / "missing.gguf")
     assert app.window.menus.new_chat.text() == "新对话"
+    assert byte_size(0) == "0 字节"
     text = app.wait(app.window.loader.notice.text)
     assert "missing.gguf" in text
     assert "不存在" in text
@@ -115,6 +119,8 @@ def test_the_palette_fits_its_matches_and_says_when_there_are_none(app):
     app.type("zebra")
     assert palette.no_match.isVisible() and palette.height() < tall / 3
     app.press("Return")
+    app.press("Tab")
+    assert palette.search.hasFocus()
     app.press("Esc")
     assert palette.isHidden()
 
@@ -140,6 +146,25 @@ def test_about_names_the_version_and_opens_the_data_folder(app, folders, monkeyp
     assert f"Antiphon {version('antiphon')}," in dialog.versions.text()
     app.click(dialog.data_button)
     assert [Path(url.toLocalFile()) for url in opened] == [folders.data]
+
+
+def test_a_dialog_grows_for_a_long_message_that_comes_later(app):
+    dialog, notice = FormDialog(app.window, "Title"), Notice(app.theme)
+    dialog.form.addRow(notice)
+    dialog.show()
+    notice.show_error("word " * 80)
+    app.settle()
+    assert notice.label.height() >= notice.label.heightForWidth(notice.label.width())
+    assert dialog.width() >= 500
+
+
+def test_tab_goes_from_the_backups_to_the_harmless_button_first(app):
+    app.command("backups")
+    dialog = app.dialog(BackupsDialog)
+    app.wait(dialog.back_up_button.isEnabled)
+    assert dialog.rows.hasFocus()
+    app.press("Tab")
+    assert dialog.back_up_button.hasFocus()
 
 
 def test_a_short_tooltip_stays_on_one_line_and_a_long_one_wraps(qapp):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -88,7 +88,6 @@ class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, accept_caption: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setMinimumWidth(500)
         self.form = QFormLayout()
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -105,11 +104,20 @@ class FormDialog(QDialog):
         self.column = column = QVBoxLayout(self)
         column.setContentsMargins(20, 18, 20, 16)
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
+        column.addStrut(460)
         column.addLayout(self.form)
         column.addSpacing(10)
         self._footer = QHBoxLayout()
         self._footer.addWidget(buttons, 1)
         column.addLayout(self._footer)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            # A layout's minimum size leaves out the lines that a label wraps onto.
+            needed = self.column.totalMinimumHeightForWidth(self.width())
+            self.resize(self.width(), max(self.height(), needed))
+        return handled
 
     def add_button(self, caption: str) -> QPushButton:
         """At the bottom left, for an action that leaves the dialog open."""

@@ -91,7 +91,7 @@ class Menus(QMenuBar):
             self._pin,
             menu.addMenu(folders),
             _add(menu, self.tr("Export…"), window.export_current, "Ctrl+Shift+S"),
-            _add(menu, self.tr("Delete"), window.delete_current),
+            _add(menu, self.tr("Delete this chat"), window.delete_current),
         ]
         self._tab_menu.addActions(self._needing_saved_chat[:-1])
         return menu

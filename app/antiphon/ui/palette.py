@@ -93,6 +93,10 @@ class Palette(QFrame):
             self.hide()
         return False
 
+    def focusNextPrevChild(self, _next: bool) -> bool:
+        """Tab stays here, since losing the focus would close the palette."""
+        return True
+
     def _dismiss(self) -> None:
         if self._focus_before is not None and isValid(self._focus_before):
             self._focus_before.setFocus()

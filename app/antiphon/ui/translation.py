@@ -9,6 +9,7 @@ from antiphon.core.settings import Language
 def install_translations(language: Language) -> list[QTranslator]:
     """They stay in force for as long as the caller keeps them."""
     locale = QLocale.system() if language == Language.SYSTEM else QLocale(language.value)
+    QLocale.setDefault(locale)
     # English has no file, so Qt would go on to the user's second language.
     if QLocale(next(iter(locale.uiLanguages()), "en")).language() == QLocale.Language.English:
         return []

@@ -82,7 +82,7 @@ class MainWindow(QMainWindow):
         self.command_palette = Palette(self, theme)
         self.menus = Menus(self)
         self.model_status = ModelStatus(theme, choice, self.menus.model)
-        self.saved_layout = SavedLayout(self._lay_out(), self.workspace, archive)
+        self.saved_layout = SavedLayout(self._lay_out(), self.workspace, self.sidebar.tree, archive)
         self._connect()
         archive.failed.connect(self.notice.show_problem)
 

@@ -235,3 +235,9 @@ def test_an_untitled_chat_goes_by_its_draft(app):
     app.press("Ctrl+N")
     app.type("Dear  landlord")
     wait_for_rows(app, "Today", "Dear landlord")
+
+
+def test_a_closed_folder_stays_closed_at_the_next_start(app):
+    app.save_chat("filed", "Hi", folder="Work")
+    app.click_row(app.window.sidebar.tree, "Work")
+    wait_for_rows(app.restart(), "Folders", "Work")

@@ -47,6 +47,9 @@ class BackupsDialog(FormDialog):
         self.form.addRow(plain_label(rule.format(count=MOST_BACKUPS, days=MOST_DAYS), wrap=True))
         self.form.addRow(self.rows)
         self.resize(580, 500)
+        self.setTabOrder(self.rows, self.back_up_button)
+        self.setTabOrder(self.back_up_button, self.delete_button)
+        self.rows.setFocus()
         self._start(self._list)
 
     def accept(self) -> None:

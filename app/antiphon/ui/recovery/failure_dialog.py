@@ -1,5 +1,6 @@
 """Telling of a fault in the program, with what a bug report needs."""
 
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from antiphon.ui.dialogs import FormDialog
@@ -15,6 +16,7 @@ class FailureDialog(FormDialog):
         )
         self.details = QPlainTextEdit(versions, readOnly=True)
         self.details.setAccessibleName(self.tr("Diagnostics"))
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.copy_button = self.add_button(self.tr("Copy the diagnostics"))
         self.copy_button.clicked.connect(self._copy)
         self.form.addRow(plain_label(advice, wrap=True))

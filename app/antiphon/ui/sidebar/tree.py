@@ -1,6 +1,6 @@
 """The saved chats, and what can be done to them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -26,7 +26,7 @@ class ChatTree(DraggableRows):
     def __init__(self, theme: Theme, name: str, chats: ChatList) -> None:
         super().__init__(theme, name)
         self._chats = chats
-        self._collapsed: set[str] = set()
+        self.collapsed: set[str] = set()
         self.open_colors: Mapping[str, int] = {}
         self._current_key: str | None = None
         self._rename = self._action(self.tr("Rename"), ["F2"], self._edit_current)
@@ -46,12 +46,16 @@ class ChatTree(DraggableRows):
             self.open_colors = colors
             self._refresh_soon.start()
 
+    def collapse(self, folders: Iterable[str]) -> None:
+        self.collapsed = set(folders)
+        self._refresh()
+
     def show_current(self, key: str | None) -> None:
         self._current_key = key
         self.select(key)
 
     def rename(self, entry: Entry) -> None:
-        self._collapsed.discard(entry.folder)
+        self.collapsed.discard(entry.folder)
         self._refresh()
         self.select(entry.key)
         self._edit_current()
@@ -87,6 +91,7 @@ class ChatTree(DraggableRows):
     def _action(self, text: str, keys: list[str], act: Callable[[], None]) -> QAction:
         action = self.addAction(text, act)
         action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setAutoRepeat(False)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         return action
 
@@ -95,7 +100,7 @@ class ChatTree(DraggableRows):
         if self.state() == self.State.EditingState:
             return
         place = self.currentIndex().row()
-        self.show_rows(outline(self._chats.entries.values(), self._collapsed, self.open_colors))
+        self.show_rows(outline(self._chats.entries.values(), self.collapsed, self.open_colors))
         if self.current_row():
             return
         if self.hasFocus() and place >= 0 and self.rows:
@@ -111,8 +116,7 @@ class ChatTree(DraggableRows):
 
     def _choose(self, row: Row) -> None:
         if isinstance(row.key, FolderKey):
-            self._collapsed ^= {row.key.name}
-            self._refresh()
+            self.collapse(self.collapsed ^ {row.key.name})
         elif not row.is_heading and not QApplication.keyboardModifiers() & _SELECTING:
             self.open_requested.emit(row.key)
 

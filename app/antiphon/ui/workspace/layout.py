@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from antiphon.services.archive import Archive
+from antiphon.ui.sidebar.tree import ChatTree
 from antiphon.ui.workspace.workspace import Workspace
 
 _SAVE_DELAY_MS = 500
@@ -18,13 +19,17 @@ log = logging.getLogger(__name__)
 
 
 class SavedLayout(QObject):
-    def __init__(self, columns: QSplitter, workspace: Workspace, archive: Archive) -> None:
+    def __init__(
+        self, columns: QSplitter, workspace: Workspace, tree: ChatTree, archive: Archive
+    ) -> None:
         super().__init__(columns)
         self._columns, self._workspace, self._archive = columns, workspace, archive
+        self._tree = tree
         self._panels = list(filter(None, map(columns.widget, range(columns.count()))))
         self.is_restored = False
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._timer.timeout.connect(self._save)
+        tree.chosen.connect(self._save_soon)
         workspace.tabs_changed.connect(self._save_soon)
         workspace.current_changed.connect(self._save_soon)
         workspace.grid.dockWidgetAdded.connect(self._watch_dock)
@@ -64,6 +69,7 @@ class SavedLayout(QObject):
             "geometry": _text(self._columns.window().saveGeometry()),
             "columns": _text(self._columns.saveState()),
             "hidden": [panel.isHidden() for panel in self._panels],
+            "collapsed": sorted(self._tree.collapsed),
             "tabs": list(workspace.docks),
             "current": workspace.current and workspace.current.key,
             "grid": bytes(workspace.grid.saveState().data()).decode(),
@@ -75,6 +81,7 @@ class SavedLayout(QObject):
         self._columns.restoreState(_binary(state["columns"]))
         for panel, hidden in zip(self._panels, state["hidden"], strict=True):
             panel.setHidden(hidden)
+        self._tree.collapse(state.get("collapsed", ()))
         workspace, keys, grid = self._workspace, state["tabs"], state["grid"]
         saved_tabs = await asyncio.gather(*map(workspace.factory.open, keys))
         if not any(saved_tabs):
