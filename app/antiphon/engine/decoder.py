@@ -1,5 +1,6 @@
 """Plans and runs one decode call, records what it stored, and learns what steps cost."""
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -14,6 +15,8 @@ from antiphon.engine.memory import Memory
 from antiphon.engine.pace import Pace
 from antiphon.engine.plan import Plan, W, plan_step
 from antiphon.engine.work import Work
+
+log = logging.getLogger(__name__)
 
 
 class Decoder:
@@ -81,6 +84,8 @@ class Decoder:
         if result is DecodeResult.DONE:
             self._learn(runs, step)
             self._record(plan)
+        elif result is DecodeResult.INTERRUPTED:
+            log.info("That failure was a long step, cut short on purpose")
         elif result is DecodeResult.FAILED:
             for work in plan.tokens:
                 self._memory.clear(work.leased)
