@@ -1,12 +1,11 @@
 from contextlib import suppress
+from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
 from docx.enum.section import WD_SECTION
 from docx.oxml import OxmlElement
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from PySide6.QtGui import QImage
 
 from antiphon.core.errors import AntiphonError
@@ -122,11 +121,11 @@ def test_bombs_and_other_office_files_are_refused(tmp_path, make_body, cause):
         read(path)
 
 
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.randoms(use_true_random=True))
-def test_a_flipped_byte_gives_the_whole_text_or_a_message(tmp_path, random):
-    content = bytearray((FILES / "report.docx").read_bytes())
-    content[random.randrange(len(content))] ^= 1 << random.randrange(8)
-    (tmp_path / "report.docx").write_bytes(content)
-    with suppress(AntiphonError):
-        assert read_word(tmp_path / "report.docx") == read_word(FILES / "report.docx")
+def test_a_flipped_byte_gives_the_whole_text_or_a_message(tmp_path):
+    random, whole = Random(0), read_word(FILES / "report.docx")
+    for _ in range(300):
+        content = bytearray((FILES / "report.docx").read_bytes())
+        content[random.randrange(len(content))] ^= 1 << random.randrange(8)
+        (tmp_path / "report.docx").write_bytes(content)
+        with suppress(AntiphonError):
+            assert read_word(tmp_path / "report.docx") == whole

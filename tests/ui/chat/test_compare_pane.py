@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QKeySequence
 
 from antiphon.core.chat import ChatSettings
 from antiphon.core.sampling import Sampling
@@ -109,7 +110,7 @@ def test_there_are_two_to_eight_panes_and_a_removed_one_is_not_lost(ready, compa
         ({"system_prompt": "Be\nbrief."}, ["Model defaults", "“Be brief.”"]),
         ({"sampling": Sampling(seed=4_000_000_000)}, ["Model defaults", "Seed 4000000000"]),
         ({"preset_name": "Terse", "system_prompt": "Be brief."}, ["Model defaults", "Terse"]),
-        ({"model_path": Path("b.gguf"), "thinking": False}, ["a", "b · Thinking off"]),
+        ({"model_path": Path("b.gguf"), "thinking": False}, ["a", "b · Thinking: off"]),
         ({"model_path": Path("a.gguf")}, ["Random seed"] * 2),
     ],
 )
@@ -136,3 +137,14 @@ def test_panes_differ_in_colour_and_so_do_the_tabs_beside_them(app):
     for coloured in (compare.members, tabs):
         names = {app.theme.tab_color(each.color_index).name() for each in coloured}
         assert len(names) == len(coloured)
+
+
+def test_find_steps_within_a_pane(ready, compare):
+    sample(compare.chat, grammar='root ::= "ok"')
+    ask(ready, "zzq zzq zzq")
+    bar = compare.columns[0].view.transcript.find_bar
+    ready.press("Ctrl+F")
+    ready.type("zzq")
+    ready.wait(lambda: bar.count.text() == "3 / 3")
+    ready.press(QKeySequence(QKeySequence.StandardKey.FindPrevious).toString())
+    ready.wait(lambda: bar.count.text() == "2 / 3")

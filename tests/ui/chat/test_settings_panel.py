@@ -5,6 +5,7 @@ import pytest
 from antiphon.core.chat import ChatSettings, StopReason
 from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import SAMPLING_RANGES, Sampling
+from antiphon.ui.chat.fields import Choice
 from antiphon.ui.chat.sampling_words import sampling_words
 from tests.support.models import write_tiny_model
 from tests.ui.chat.driving import ask, choose, overtype, sample, send, settle
@@ -80,7 +81,7 @@ def test_a_tab_can_have_a_model_of_its_own_with_its_defaults(ready, model_q8, tm
 
 def test_the_thinking_switch_is_there_when_the_template_has_one(ready, model_q8):
     panel = open_panel(ready)
-    assert not panel.thinking_box.isVisible()
+    assert not panel.thinking_box.isVisible() and not ready.tab.thinking_button.isVisible()
     template = (
         "{% for m in messages %}{{ m.content }}\n{% endfor %}"
         "{% if enable_thinking %}<think>{% endif %}"
@@ -88,9 +89,12 @@ def test_the_thinking_switch_is_there_when_the_template_has_one(ready, model_q8)
     ready.load(model_q8, LoadOptions(chat_template=template))
     for caption, thinks in (("Thinking: on", True), ("Thinking: off", False)):
         choose(ready, panel.thinking_box, caption)
-        assert ready.tab.composer.caption.text() == caption.replace(":", "")
+        assert ready.tab.composer.caption.text() == caption
         ready.press("Ctrl+L")
         assert ask(ready, "Hello").reply.starts_in_reasoning == thinks
+    ready.click(ready.tab.thinking_button)
+    ready.pick("Thinking: on")
+    assert ready.tab.chat.settings.thinking and panel.thinking_box.currentText() == "Thinking: on"
 
 
 def test_a_preset_is_saved_applied_elsewhere_and_deleted_with_undo(app, panel):
@@ -119,3 +123,13 @@ def test_settings_replaced_by_a_slip_come_back(app, panel):
     assert panel.system_prompt.toPlainText() == ""
     app.click(panel.presets.notice.button)
     assert panel.system_prompt.toPlainText() == "A prompt that took an hour."
+
+
+def test_long_names_that_differ_only_at_the_end_look_different(qtbot):
+    box, looks = Choice("Model"), []
+    qtbot.addWidget(box)
+    box.setFixedWidth(200)
+    for quant in "Q4_0", "Q8_0":
+        box.offer([("A-very-long-name-" * 5 + quant, quant)], quant)
+        looks.append(box.grab().toImage())
+    assert looks[0] != looks[1]

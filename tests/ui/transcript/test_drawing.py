@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 
@@ -17,7 +17,7 @@ def ink_of(reader, text):
     return reader.cursor_over(text).charFormat().foreground().color().name()
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30)
 @given(beginnings=growing_replies(most_lines=16))
 def test_any_chunking_gives_the_document_of_drawing_once(reader, beginnings):
     reader.show()

@@ -12,9 +12,9 @@ from antiphon.services.chats.open_chats import OpenChats
 from antiphon.ui.chat.chat_view import ChatView
 from antiphon.ui.chat.command import Command, Offer
 from antiphon.ui.chat.composer import Composer
-from antiphon.ui.chat.differences import thinking_words
 from antiphon.ui.chat.tab import Tab
 from antiphon.ui.chat.tab_frame import TabFrame
+from antiphon.ui.chat.thinking import ThinkingButton, thinking_words
 from antiphon.ui.theme import Theme
 
 
@@ -61,6 +61,9 @@ class ChatPane(Tab):
     def _set_up(self, frame: TabFrame) -> None:
         composer = frame.compose_for(self.chat)
         composer.editor.setPlaceholderText(self.tr("Send a message"))
+        self.thinking_button = ThinkingButton(self.chat, self._chats.models, self._theme)
+        composer.add_tool(self.thinking_button)
+        self.thinking_button.refresh()
         self.chat.changed.connect(self._show_caption)
         self._chats.models.changed.connect(self._show_caption)
         composer.caption.setText(self._caption())

@@ -11,6 +11,7 @@ from antiphon.core.model_names import short_name
 from antiphon.core.sampling import Sampling
 from antiphon.core.titles import shortened
 from antiphon.ui.chat.sampling_words import sampling_words
+from antiphon.ui.chat.thinking import thinking_words
 
 
 def differences(panes: Sequence[ChatSettings], current_model: Path | None) -> list[str]:
@@ -22,14 +23,6 @@ def differences(panes: Sequence[ChatSettings], current_model: Path | None) -> li
         or _unremarkable(settings, varying)
         for settings, each in zip(panes, traits, strict=True)
     ]
-
-
-def thinking_words(thinking: bool | None) -> str:
-    return {
-        None: "",
-        True: QCoreApplication.translate("Comparison", "Thinking on"),
-        False: QCoreApplication.translate("Comparison", "Thinking off"),
-    }[thinking]
 
 
 def _words(

@@ -17,6 +17,7 @@ from antiphon.ui.chat.fields import Choice, TextField
 from antiphon.ui.chat.output_form import OutputForm
 from antiphon.ui.chat.preset_form import PresetForm
 from antiphon.ui.chat.sampling_form import SamplingForm
+from antiphon.ui.chat.thinking import can_switch_thinking, thinking_captions
 from antiphon.ui.controls import column, icon_button, row
 from antiphon.ui.dialogs import ask_for_path
 from antiphon.ui.plain_text import ElidedLabel, plain_label, plain_tooltip
@@ -48,14 +49,7 @@ class SettingsPanel(QFrame):
         )
         self.system_prompt.edited.connect(lambda text: self._edit(system_prompt=text))
         self.thinking_box = Choice(self.tr("Thinking"))
-        self.thinking_box.offer(
-            [
-                (self.tr("Thinking: as the model prefers"), None),
-                (self.tr("Thinking: on"), True),
-                (self.tr("Thinking: off"), False),
-            ],
-            None,
-        )
+        self.thinking_box.offer([(words, on) for on, words in thinking_captions().items()], None)
         self.thinking_box.chosen.connect(lambda thinking: self._edit(thinking=thinking))
         self.keep_warm = QCheckBox(self.tr("Keep warm"))
         self.keep_warm.setAccessibleName(self.keep_warm.text())
@@ -152,8 +146,7 @@ class SettingsPanel(QFrame):
         self.model_box.offer([(following, None), *named], settings.model_path)
         model = self._models.info_for(settings)
         self.sampling.show_defaults(model.sampling if model else USUAL_SAMPLING)
-        can_switch = model.can_switch_thinking if model else settings.thinking is not None
-        self.thinking_box.setVisible(can_switch)
+        self.thinking_box.setVisible(can_switch_thinking(settings, self._models))
 
 
 def _section(caption: str) -> QLabel:

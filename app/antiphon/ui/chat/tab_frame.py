@@ -13,7 +13,7 @@ from antiphon.ui.chat.composer import Composer
 from antiphon.ui.chat.context_meter import ContextMeter
 from antiphon.ui.chat.footer import Footer
 from antiphon.ui.chat.settings_panel import SettingsPanel
-from antiphon.ui.controls import column, icon_button, row
+from antiphon.ui.controls import column, icon_button, pop_up_above, row
 from antiphon.ui.theme import Theme
 
 _PANEL_WIDTH = 290
@@ -134,7 +134,6 @@ class TabFrame(QWidget):
 
     def _open_menu(self) -> None:
         menu, offer = QMenu(self), self._offer()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for command in Command:
             if command in SECTION_STARTS:
                 menu.addSeparator()
@@ -145,6 +144,4 @@ class TabFrame(QWidget):
                 action.setChecked(self._chat is not None and self._chat.keep_warm)
                 action.triggered.connect(lambda _checked, run=offer[command]: run())
                 menu.addAction(action)
-        corner = self.menu_button.mapToGlobal(self.menu_button.rect().topLeft())
-        corner.setY(corner.y() - menu.sizeHint().height())
-        menu.popup(corner)
+        pop_up_above(menu, self.menu_button)
