@@ -1,7 +1,10 @@
 import csv
 import json
 import logging
+import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -11,12 +14,16 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from antiphon.cli.logs import logging_to
 from antiphon.core.memory import Device, DeviceKind
-from antiphon.core.model import LoadOptions
+from antiphon.core.model import LoadOptions, MemoryFamily, PoolShape
+from antiphon.core.report import PoolSnapshot
 from antiphon.core.sampling import Sampling
 from antiphon.services.telemetry_history import Sample
 from antiphon.services.telemetry_memory import MachineUse
 from antiphon.ui.dashboard.board import table as columns
 from antiphon.ui.dashboard.board.timeline import Timeline
+from antiphon.ui.dashboard.pool_map import zoomed_cells
+from antiphon.ui.figures import byte_size
+from tests.support.api import Client
 from tests.ui.dashboard.driving import HELD_AT, colors_in, hold_in_new_tabs
 
 DOCUMENT = "The harbour closes in May. " * 12
@@ -84,6 +91,8 @@ def test_the_map_explains_its_cells_and_leads_to_their_tab(app, two_tabs):
     free = hover(pool_map, QPoint(pool_map.width() - 20, 30))
     assert f"{1024 - pool.used_cells} free cells" in free
     assert "prefilled" in hover(board.steps.strip, QPoint(2, 20))
+    table = board.sequences.table
+    assert table.columnWidth(columns.TITLE) > 2 * table.columnWidth(columns.STATE)
     assert board.totals.spared.value.text() == str(shared)
     assert f"‘Report’ shares {shared} cells with ‘{FORMULA}’" in board.events.view.toPlainText()
     assert board.plots.plots[2].latest == f"{pool.used_cells / 1024:.0%}"
@@ -146,9 +155,39 @@ def test_each_loaded_model_has_its_map(tiny_app, tiny_model):
     cells, state = (card.summary.text() for card in board.pools.cards)
     assert cells == "0 of 1,024 cells · 0 of 4 IDs" and "no cells" in state
     assert memory_lines(board)["Recurrent state"] != "—"
+    assert [card.legend.isVisible() for card in board.pools.cards] == [False, True]
     assert not board.sequences.table.isColumnHidden(columns.MODEL)
     app.run(app.models.unload(tiny_model("mamba")))
     app.wait(lambda: len(board.pools.cards) == 1)
+    assert not board.pools.cards[0].map.zoom_note
+    app.load(tiny_model("llama"), LoadOptions(pool_cells=4096))
+    app.wait(lambda: "3,072 more free cells" in board.pools.cards[0].map.zoom_note)
+
+
+def test_an_api_request_is_drawn_round_and_its_window_is_counted(app, tiny_model):
+    app.preferences.update(prefill_ahead=False)
+    app.load(model := tiny_model("gemma3"), LoadOptions(pool_cells=256))
+    app.api.update(enabled=True, port=0)
+    client, board = Client(app.wait(lambda: app.api.port), app.api.key), open_board(app)
+    assert memory_lines(board)["Window KV in use"].startswith("0 bytes of ")
+    with ThreadPoolExecutor() as threads:
+        body = {"prompt": " and" * 20, "max_tokens": 1}
+        app.wait(threads.submit(client.json, "/generate", body).done)
+    app.wait(lambda: column(board, columns.OWN)[0] == "20")
+    assert re.fullmatch(r"API request \w{4}", column(board, columns.TITLE)[0])
+    used = app.telemetry.pools[model].used_window_bytes
+    assert used == pytest.approx(20 * 640, rel=0.06)  # Five layers of 128 bytes a cell.
+    assert memory_lines(board)["Window KV in use"].startswith(f"{byte_size(used)} of ")
+    drawn = board.pools.cards[0].map.grab().toImage()
+    assert drawn.pixelColor(11, 32) == drawn.pixelColor(10, 31) != drawn.pixelColor(15, 36)
+
+
+@pytest.mark.parametrize(
+    ("used", "drawn"), [(0, 1024), (511, 1024), (512, 2048), (3000, 8192), (9000, 16_384)]
+)
+def test_a_zoomed_map_is_never_over_half_full(used, drawn):
+    shape = PoolShape(MemoryFamily.PLAIN, 16_384, 2, 64, 256, 1)
+    assert zoomed_cells(PoolSnapshot(Path(), shape, used, (), ())) == drawn
 
 
 def test_a_long_rest_does_not_squeeze_the_plots():

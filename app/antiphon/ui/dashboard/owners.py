@@ -37,8 +37,8 @@ class Owners(QObject):
             return OwnerLook(chat.title or untitled(), chat.color_index)
         if owner.startswith(OWNER_PREFIX):
             request, _, choice = owner.removeprefix(OWNER_PREFIX).rpartition("-")
-            name = self.tr("API request {name}").format(name=f"{request[-4:]}.{choice}")
-            return OwnerLook(name, None)
+            name = request[-4:] if choice == "0" else f"{request[-4:]}.{choice}"
+            return OwnerLook(self.tr("API request {name}").format(name=name), None)
         if entry := self._chat_list.entries.get(owner):
             return OwnerLook(entry.title or untitled(), None)
         return OwnerLook(self.tr("Closed chat"), None)

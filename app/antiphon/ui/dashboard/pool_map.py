@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 
 from antiphon.core.report import CellGroup, PoolSnapshot, SequenceStats
+from antiphon.core.request import Priority
 from antiphon.services.pool_figures import RUNNING
 from antiphon.ui.dashboard.chart import Chart, faded, owner_color
 from antiphon.ui.dashboard.owners import Owners
@@ -18,6 +19,7 @@ _GAP = 2
 _LABELS_HEIGHT = 21
 _DOT = 10
 _MOST_NAMED = 12
+_FEWEST_DRAWN = 1024
 
 
 def squares_for(groups: Sequence[CellGroup], cells: int, squares: int) -> list[CellGroup]:
@@ -30,6 +32,11 @@ def squares_for(groups: Sequence[CellGroup], cells: int, squares: int) -> list[C
         end = min(round(counted * squares / cells), squares - (len(ordered) - number))
         filled += [group] * max(1, end - len(filled))
     return filled[:squares]
+
+
+def zoomed_cells(pool: PoolSnapshot) -> int:
+    """How much of a nearly empty pool to draw, so that its owners can be told apart."""
+    return min(pool.shape.cells, max(_FEWEST_DRAWN, 2 << pool.used_cells.bit_length()))
 
 
 class PoolMap(Chart):
@@ -47,11 +54,19 @@ class PoolMap(Chart):
         self._sequences: dict[str, SequenceStats] = {}
         self._boxes: list[QRect] = []
         self._squares: list[CellGroup] = []
+        self.zoom_note = ""
 
     def show_pool(self, pool: PoolSnapshot | None) -> None:
         self._pool = pool
         self._sequences = {row.owner: row for row in pool.sequences} if pool else {}
-        self._squares = squares_for(pool.groups, pool.shape.cells, len(self._boxes)) if pool else []
+        self._squares, self.zoom_note = [], ""
+        if pool:
+            # Only a map with labels can say that it has zoomed.
+            drawn = zoomed_cells(pool) if self._top else pool.shape.cells
+            self._squares = squares_for(pool.groups, drawn, len(self._boxes))
+            if more := pool.shape.cells - drawn:
+                note = self.tr("Zoomed in: {cells:,} more free cells are not drawn")
+                self.zoom_note = note.format(cells=more)
         self.update()
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
@@ -72,6 +87,8 @@ class PoolMap(Chart):
             if self._top:
                 self._draw_label(painter, group, boxes[0].left(), boxes[-1].left())
         _fill(painter, self._boxes[start:], faded(self.theme.colors.border, 150))
+        painter.setPen(QColor(self.theme.colors.muted))
+        painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight, self.zoom_note)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         group = self._group_at(event.position().toPoint())
@@ -111,7 +128,9 @@ class PoolMap(Chart):
         is_shared = len(holders) > 1
         color = QColor(self.theme.colors.muted) if is_shared else self._color(holders[0].owner)
         is_running = any(holder.state in RUNNING for holder in holders)
-        _fill(painter, boxes, color if is_running else faded(color))
+        # Having no colour of their own, API requests would pass for shared cells.
+        is_api = not is_shared and holders[0].priority is Priority.API
+        (_dot if is_api else _fill)(painter, boxes, color if is_running else faded(color))
         if not is_running and any(holder.keep_warm for holder in holders):
             painter.setPen(color)
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -145,3 +164,12 @@ def _fill(painter: QPainter, boxes: list[QRect], color: QColor) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color)
         painter.drawRects(boxes)
+
+
+def _dot(painter: QPainter, boxes: list[QRect], color: QColor) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    for box in boxes:
+        painter.drawEllipse(box)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

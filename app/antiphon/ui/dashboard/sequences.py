@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from antiphon.core.report import SequenceStats
-from antiphon.core.request import RequestState
+from antiphon.core.request import Priority, RequestState
 from antiphon.ui.dashboard.owners import Owners
 from antiphon.ui.dashboard.words import speed_text, state_text
 from antiphon.ui.rows import Row, RowList
@@ -31,4 +31,5 @@ class SequenceList(RowList):
         elif sequence.own_cells:
             details.append(self.tr("{own:,} cells").format(own=sequence.own_cells))
         number = "" if sequence.sequence_id is None else f"#{sequence.sequence_id}"
-        return Row(sequence.owner, title, " · ".join(details), number, color_index=color_index)
+        icon = "broadcast" if sequence.priority is Priority.API else ""
+        return Row(sequence.owner, title, " · ".join(details), number, icon, color_index)

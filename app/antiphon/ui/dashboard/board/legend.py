@@ -17,6 +17,7 @@ class Mark(Enum):
     OUTLINED = auto()
     THIN = auto()
     SHARED = auto()
+    ROUND = auto()
     FREE = auto()
 
 
@@ -32,6 +33,7 @@ class Legend(Chart):
             Mark.PALE: faded(colors.accent),
             Mark.OUTLINED: faded(colors.accent),
             Mark.SHARED: QColor(colors.muted),
+            Mark.ROUND: QColor(colors.text),
             Mark.FREE: QColor(colors.border),
         }
         painter.setFont(self.small_font())
@@ -39,9 +41,13 @@ class Legend(Chart):
         for mark, meaning in self._meanings.items():
             box = QRectF(left, 4, _SIDE, _SIDE)
             shape = box.adjusted(4, 0, -3, 0) if mark is Mark.THIN else box
-            painter.fillRect(shape, fills.get(mark, QColor(colors.accent)))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, mark is Mark.ROUND)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fills.get(mark, QColor(colors.accent)))
+            (painter.drawEllipse if mark is Mark.ROUND else painter.drawRect)(shape)
             if mark is Mark.OUTLINED:
                 painter.setPen(QColor(colors.accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))
             painter.setPen(QColor(colors.muted))
             left += _SIDE + 5

@@ -28,6 +28,7 @@ class PoolCard(Card):
             Mark.PALE: self.tr("idle"),
             Mark.OUTLINED: self.tr("kept warm"),
             Mark.SHARED: self.tr("shared"),
+            Mark.ROUND: self.tr("API"),
             Mark.FREE: self.tr("free"),
         }
         self.legend = Legend(theme, meanings, self.tr("Counted by owner: places are not addresses"))
@@ -67,3 +68,4 @@ class Pools(QWidget):
             self.cards.pop().deleteLater()
         for card, pool in zip(self.cards, shown, strict=True):
             card.show_pool(pool)
+            card.legend.setVisible(card is self.cards[-1])

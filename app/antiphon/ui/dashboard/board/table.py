@@ -18,7 +18,7 @@ from antiphon.ui.theme import Theme
 
 TITLE, MODEL, ID, STATE, OWN, SHARED, BYTES, PLACE, SPEED, FIRST_TOKEN, LAST_USE = range(11)
 # In digits, unless the heading is wider. The title takes the rest.
-_WIDTHS = (0, 8, 3, 16, 5, 5, 6, 7, 4, 6, 7)
+_WIDTHS = (0, 10, 3, 9, 5, 5, 6, 8, 4, 6, 7)
 _PADDING = 16
 _NUMBERS = (ID, OWN, SHARED, BYTES, SPEED, FIRST_TOKEN, LAST_USE)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -63,6 +63,10 @@ class SequenceTable(QTreeWidget):
             self._items[key] = before.get(key) or SequenceItem(row)
             self._fill(self._items[key], row)
         self._arrange(chosen)
+        # Only ever wider, or the columns would jump with each change of state.
+        states = {item.cells[STATE][0] for item in self._items.values()}
+        widest = max(map(self.fontMetrics().horizontalAdvance, states), default=0)
+        self.setColumnWidth(STATE, max(self.columnWidth(STATE), widest + _PADDING))
 
     def _arrange(self, chosen: SequenceRow | None) -> None:
         """Sorted here: Qt would call back into Python for each comparison of each change."""
