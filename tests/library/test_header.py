@@ -11,7 +11,7 @@ import gguf
 import numpy as np
 import pytest
 import safetensors.numpy
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antiphon.core.errors import AntiphonError, Fix
@@ -152,7 +152,7 @@ def test_a_split_model_needs_its_first_part_and_all_the_others(tmp_path):
     assert "renamed" in refusal(first.rename(tmp_path / "m.gguf"))
 
 
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=300)
 @given(st.dictionaries(st.integers(4, 380), st.integers(0, 255), min_size=1, max_size=4))
 def test_damage_gives_a_header_or_a_refusal(path, damage):
     content = bytearray(write(path).read_bytes())

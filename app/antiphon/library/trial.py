@@ -72,11 +72,12 @@ def without_debugger(trial: Callable[[], T]) -> T:
 def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path) -> None:
     from antiphon.llama.context import Context
     from antiphon.llama.context_setup import BATCH_TOKENS
+    from antiphon.llama.cores import default_threads
     from antiphon.llama.model import Model
     from antiphon.llama.offload import layers_for_trial
     from antiphon.llama.projector import Projector, TileShape
 
-    threads, size = os.cpu_count() or 1, (64, 64)
+    threads, size = default_threads(), (64, 64)
     with (
         Model(path, layers_for_trial(path, gpu_layers), Watch()) as model,
         Projector(projector_path, model, threads) as projector,
@@ -100,11 +101,15 @@ def _load_and_decode(path: Path, gpu_layers: int | None) -> None:
 
     from antiphon.llama.context import Context
     from antiphon.llama.context_setup import SMALLEST_POOL
+    from antiphon.llama.cores import default_threads
     from antiphon.llama.model import Model
     from antiphon.llama.offload import layers_for_trial
 
     gpu_layers = layers_for_trial(path, gpu_layers)
-    with Model(path, gpu_layers, Watch()) as model, Context(model, SMALLEST_POOL, 1, 2) as context:
+    with (
+        Model(path, gpu_layers, Watch()) as model,
+        Context(model, SMALLEST_POOL, 1, default_threads()) as context,
+    ):
         tokens = model.vocabulary.tokenize("Hi é 你 🙂\n")[:4]
         model.vocabulary.text(tokens)
         context.decode([Run(0, 0, tokens, logit_rows=1)])

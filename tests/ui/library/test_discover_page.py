@@ -60,6 +60,8 @@ def test_a_pasted_address_selects_its_file_and_errors_show_in_place(
     assert page.panel.facts.text() == "Licence: mit"
     app.click(page.panel.page_button)
     assert opened == [f"{gguf_hub.url}/owner/small"]
+    look_for("nothing")
+    app.wait(lambda: page.panel.message.text().startswith("Try fewer words"))
     gguf_hub.refusal = (429, "")
     look_for("small")
     app.wait(lambda: page.notice.isVisible() and "limiting" in page.notice.text())
@@ -101,14 +103,16 @@ def test_a_failed_download_is_tried_again_and_cancelled(
     app, gguf_hub, look_for, open_screen, folders
 ):
     gguf_hub.faults = ["drop", "busy", "busy", "stall"]
+    app.workspace.new_chat()
     panel = look_for("owner/small").panel
     app.wait(panel.table.isVisible)
     app.click(panel.download_button)
     app.wait(lambda: "503" in panel.note.text())
     open_screen(2)
     [card] = cards(app)
-    assert "503" in card.status.text()
+    assert "503" in card.status.text() and "503" in app.window.library.notice.text()
     app.click(card.resume_button)
+    assert app.window.library.notice.isHidden()
     app.wait(gguf_hub.stalled.is_set)
     app.click(card.cancel_button)
     app.wait(lambda: gguf_hub.hung_up.is_set() and not unfinished(folders.models))
@@ -136,3 +140,4 @@ def test_a_computer_without_a_keyring_says_what_to_do(app, open_screen):
     app.type("hf_secret")
     app.click(dialog.accept_button)
     app.wait(lambda: "HF_TOKEN" in dialog.notice.text())
+    app.wait(lambda: dialog.height() >= dialog.column.totalMinimumHeightForWidth(dialog.width()))

@@ -45,6 +45,7 @@ def test_the_starter_can_be_cancelled_can_fail_and_is_one_click(hub, unstarted_a
     hub.stall_weights, hub.refusal = False, (403, "GatedRepo")
     app.click(offers.starter_button)
     app.wait(lambda: "gated" in offers.job_card.status.text())
+    assert app.window.library.notice.isHidden()
     hub.refusal = None
     app.click(offers.job_card.resume_button)
     app.wait(lambda: app.tab)

@@ -81,7 +81,7 @@ def test_a_folder_is_added_and_its_model_forgotten_and_recalled(app, tmp_path, o
     app.choose_path(theirs.parent)
     app.wait(lambda: names(page.table) == ["theirs"])
     words = dialog.explanation
-    assert words.height() >= words.heightForWidth(words.width())
+    app.wait(lambda: words.height() >= words.heightForWidth(words.width()))
     app.click(dialog.accept_button)
     app.click(page.details.remove_button)
     asking = app.dialog(FormDialog)

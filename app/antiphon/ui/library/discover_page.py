@@ -114,17 +114,19 @@ class DiscoverPage(QWidget):
         if "/" in text.rstrip("/"):
             await self._open(parse_reference(text))
             return
-        self.panel.show_waiting(self.tr("Searching…"))
+        self.panel.show_message(self.tr("Searching…"))
         found = await self._library.hub.search(text)
         self.heading.setText(self.tr("Most downloaded first") if found else self.tr("No matches"))
         self.results.show_rows([self._row(listing) for listing in found])
-        self.panel.show_hint()
         if found:
             self.results.select(Reference(found[0].id))
             await self._open(Reference(found[0].id))
+        else:
+            advice = self.tr("Try fewer words, or paste a repository's OWNER/NAME or address.")
+            self.panel.show_message(advice)
 
     async def _open(self, reference: Reference) -> None:
-        self.panel.show_waiting(self.tr("Looking up {name}…").format(name=reference.repository))
+        self.panel.show_message(self.tr("Looking up {name}…").format(name=reference.repository))
         self.panel.show_repository(await self._library.hub.look_up(reference), reference)
 
     def _row(self, listing: Listing) -> Row:

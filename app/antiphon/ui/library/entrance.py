@@ -25,6 +25,7 @@ class LibraryEntrance(QObject):
         self.library, self.loader = library, loader
         self._window, self._theme = window, theme
         self.notice = Notice(theme)
+        self._failed: Job | None = None
         self.button = QPushButton(theme.icon("books"), self.tr("Models"))
         set_role(self.button, "ghost")
         self.button.clicked.connect(self._show_busiest)
@@ -41,6 +42,7 @@ class LibraryEntrance(QObject):
             action.triggered.connect(act)
             self.actions.append(action)
         library.queue.changed.connect(self._show_progress)
+        library.queue.changed.connect(self._withdraw_failure)
         library.queue.finished.connect(self._announce)
 
     @cached_property
@@ -82,7 +84,14 @@ class LibraryEntrance(QObject):
             caption += f" · {job.progress.fraction or 0:.0%}"
         self.button.setText(caption)
 
+    def _withdraw_failure(self) -> None:
+        """Once its job has been tried again, or cancelled."""
+        if self._failed and self._failed.state != JobState.FAILED:
+            self._failed = None
+            self.notice.hide()
+
     def _announce(self, job: Job) -> None:
+        self._failed = job if job.problem else None
         choice = self.loader.choice
         if job.problem:
             text = f"{job.name}: {problem_text(job.problem)}"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from antiphon.library.listing import LocalModel
 from antiphon.library.room import Room
 from antiphon.library.starters import best_starter, starters
-from antiphon.services.library.job_queue import JobState
+from antiphon.services.library.job_queue import Job, JobState
 from antiphon.ui.figures import byte_size
 from antiphon.ui.library.entrance import LibraryEntrance
 from antiphon.ui.library.job_card import JobCard
@@ -23,6 +23,7 @@ class FirstModels(QWidget):
     def __init__(self, theme: Theme, entrance: LibraryEntrance) -> None:
         super().__init__()
         self._local, self._queue = entrance.library.local, entrance.library.queue
+        self._notice = entrance.notice
         self.on_disk = RowList(theme, self.tr("Already on this computer"), lines=2)
         self.on_disk.chosen.connect(lambda row: entrance.loader.choice.use(row.key))
         self.starter_name, self._starter_facts = (
@@ -59,6 +60,7 @@ class FirstModels(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._local.changed.connect(self._show_offers)
         self._queue.changed.connect(self._show_download)
+        self._queue.finished.connect(self._tell_once)
         self._show_offers()
 
     def showEvent(self, _event: QShowEvent) -> None:
@@ -86,6 +88,11 @@ class FirstModels(QWidget):
         return Row(
             model.path, model.name, f"{detail} · {source_name(model.source)}", verdict, "cube"
         )
+
+    def _tell_once(self, job: Job) -> None:
+        """A failure that its card shows needs no notice above it."""
+        if job.problem and self.isVisible() and self.job_card and self.job_card.job is job:
+            self._notice.hide()
 
     def _show_download(self) -> None:
         jobs = (job for job in self._queue.jobs.values() if job.state != JobState.DONE)

@@ -12,7 +12,6 @@ from antiphon.ui.plain_text import plain_label
 from antiphon.ui.rows import Row, RowList
 from antiphon.ui.theme import Theme
 
-_WIDTH = 520
 _ROWS = 4
 
 
@@ -38,7 +37,6 @@ class FoldersDialog(FormDialog):
         buttons.setSpacing(6)
         buttons.addStretch()
         self.explanation = plain_label(explanation, "muted", wrap=True)
-        self.explanation.setMinimumWidth(_WIDTH)
         self.form.addRow(self.explanation)
         self.form.addRow(self.rows)
         self.form.addRow(buttons)
@@ -54,8 +52,6 @@ class FoldersDialog(FormDialog):
         self.form.setRowVisible(self.rows, bool(shelf.folders))
         self.drop_button.setVisible(bool(shelf.folders))
         self.recall_button.setVisible(bool(shelf.forgotten))
-        # A dialog grows by itself only to its minimum, which leaves out wrapped lines.
-        self.adjustSize()
 
     def _drop(self) -> None:
         if row := self.rows.current_row():

@@ -52,13 +52,13 @@ class RepositoryPanel(QFrame):
         self.show_hint()
 
     def show_hint(self) -> None:
-        self.show_waiting(
+        self.show_message(
             self.tr(
                 "Choose a model to see its sizes.\nNothing is asked of Hugging Face until then."
             )
         )
 
-    def show_waiting(self, text: str) -> None:
+    def show_message(self, text: str) -> None:
         self.message.setText(text)
         self._pages.setCurrentIndex(0)
 
