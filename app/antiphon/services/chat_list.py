@@ -46,7 +46,8 @@ class ChatList(QObject):
         self.entries: dict[str, Entry] = {}
         self._archive, self._inference, self._workers = archive, inference, workers
         self._summaries: list[ChatSummary] = []
-        self._undoable: list[str] = []
+        # The chats of each deletion, the latest last.
+        self._undoable: list[list[str]] = []
         self._is_stale = self._is_reading = False
         archive.changed.connect(self.refresh)
 
@@ -82,7 +83,7 @@ class ChatList(QObject):
         self._archive.rename_folder(old, new)
 
     async def delete(self, entries: Collection[Entry]) -> None:
-        """Can be undone until the next deletion or `end_undo`."""
+        """Can be undone until `end_undo`."""
         chat_ids = [entry.key for entry in entries if not entry.group]
         for entry in entries:
             if entry.group:
@@ -91,19 +92,18 @@ class ChatList(QObject):
                 ]
         for key in {*(entry.key for entry in entries), *chat_ids}:
             self.about_to_delete.emit(key)
-        self.end_undo()
-        self._undoable = chat_ids
+        self._undoable.append(chat_ids)
         self._archive.delete_chats(chat_ids)
         for chat_id in chat_ids:
             self._inference.forget(chat_id)
 
     def undo(self) -> None:
-        self._archive.restore_chats(self._undoable)
-        self._undoable = []
+        if self._undoable:
+            self._archive.restore_chats(self._undoable.pop())
 
     def end_undo(self) -> None:
         if self._undoable:
-            self._archive.purge_chats(self._undoable)
+            self._archive.purge_chats([each for batch in self._undoable for each in batch])
             self._undoable = []
 
     def _chat_ids(self, entries: Collection[Entry]) -> list[str]:
