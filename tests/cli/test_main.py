@@ -61,6 +61,16 @@ def test_starting_imports_nothing_heavy(module, heavy):
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems start threads of their own")
+def test_numpy_starts_no_threads(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    code = (
+        "from antiphon.cli.main import main; main(['chats', 'search', 'a'])\n"
+        "import numpy, psutil; print(psutil.Process().num_threads())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1\n"
+
+
 def test_no_display_is_explained():
     done = antiphon(QT_QPA_PLATFORM="absent")
     assert done.returncode == 1

@@ -72,7 +72,7 @@ async def busy(app, model, export):
 
     # A tiny model would end any reply before its first save.
     step = Pool.step
-    Pool.step = lambda pool: time.sleep(0.01) or step(pool)
+    Pool.step = lambda *given: time.sleep(0.01) or step(*given)
     app.window.workspace.close_others()
     await app.choice.use(Path(model), OPTIONS)
     importing = app.archive.import_chats(Path(export), lambda _progress: None)

@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     # Whatever library makes a file, only its owner may read it.
     os.umask(0o077)
+    # Importing NumPy would start threads that nothing uses, and that spin while a model loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -14,7 +14,7 @@ def listen_on(port: int) -> socket.socket:
     try:
         return socket.create_server((_LOOPBACK, port), backlog=socket.SOMAXCONN)
     except OverflowError:
-        reason = "ports go up to 65535"
+        reason = "ports go from 0 to 65535"
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise AntiphonError(
