@@ -1,5 +1,7 @@
 """Prefill takes long steps while nothing else waits, and another thread can cut one short."""
 
+import logging
+
 import numpy as np
 import pytest
 
@@ -103,8 +105,11 @@ def test_steps_stay_short_where_they_could_not_be_undone(timed_rig):
 
 
 @pytest.mark.parametrize("kind", ["llama", "gemma3"])
-def test_a_real_decode_that_is_stopped_leaves_the_sequence_as_it_was(real_rig, tiny_model, kind):
+def test_a_real_decode_that_is_stopped_leaves_the_sequence_as_it_was(
+    real_rig, tiny_model, caplog, kind
+):
     context = real_rig(tiny_model(kind)).backend
+    caplog.clear()
     tokens, logits = list(range(100, 400)), []
     for sequence_id, is_stopped in enumerate((False, True)):
         context.decode([Run(sequence_id, 0, tokens[:100], 0)])
@@ -117,3 +122,4 @@ def test_a_real_decode_that_is_stopped_leaves_the_sequence_as_it_was(real_rig, t
         assert result is DecodeResult.DONE
         logits.append(context.logits(sequence_id).copy())
     np.testing.assert_allclose(*logits, atol=1e-3)
+    assert not [record for record in caplog.records if record.levelno >= logging.WARNING]

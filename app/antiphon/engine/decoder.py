@@ -1,6 +1,5 @@
 """Plans and runs one decode call, records what it stored, and learns what steps cost."""
 
-import logging
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -16,8 +15,6 @@ from antiphon.engine.pace import Pace
 from antiphon.engine.plan import Plan, W, plan_step
 from antiphon.engine.work import Work
 
-log = logging.getLogger(__name__)
-
 
 class Decoder:
     def __init__(
@@ -31,7 +28,6 @@ class Decoder:
         self._clock = clock
         self._step_number = 1
         self._interruption: Interruption | None = None
-        self._quiet_steps = self._requests_seen = 0
 
     def plan(
         self,
@@ -44,12 +40,13 @@ class Decoder:
         rows = min(most_tokens, self._memory.shape.batch_tokens) - len(streaming)
         for work in prefilling:
             work.tiles.move_to(work.computed)
-        is_all_text = not any(work.tiles.at(work.computed) for work in prefilling)
-        self._interruption = self._if_quiet(interruption if is_all_text and not streaming else None)
-        if self._interruption:
-            chunk = self.pace.interruptible_tokens(self._quiet_steps)
-        else:
-            chunk = self.pace.chunk_tokens(len(streaming))
+        self._interruption, chunk = None, self.pace.chunk_tokens(len(streaming))
+        if interruption and prefilling and not streaming and self._can_undo(prefilling):
+            # The step after a request is short and runs to its end, so prefill always gets on.
+            if interruption.quiet_steps:
+                self._interruption = interruption
+                chunk = self.pace.interruptible_tokens(interruption.quiet_steps)
+            interruption.quiet_steps += 1
         return plan_step(
             streaming,
             prefilling,
@@ -84,20 +81,14 @@ class Decoder:
         if result is DecodeResult.DONE:
             self._learn(runs, step)
             self._record(plan)
-        elif result is DecodeResult.INTERRUPTED:
-            log.info("That failure was a long step, cut short on purpose")
         elif result is DecodeResult.FAILED:
             for work in plan.tokens:
                 self._memory.clear(work.leased)
         return result, step
 
-    def _if_quiet(self, interruption: Interruption | None) -> Interruption | None:
-        """The step after a request is short and runs to its end, so prefill always gets on."""
-        if interruption is None or interruption.requests != self._requests_seen:
-            self._quiet_steps = 0
-            self._requests_seen = interruption.requests if interruption else self._requests_seen
-        can_be_undone = self._memory.undoes_drafts and self._backend.can_be_stopped
-        return interruption if can_be_undone and self._quiet_steps else None
+    def _can_undo(self, prefilling: list[W]) -> bool:
+        is_all_text = not any(work.tiles.at(work.computed) for work in prefilling)
+        return is_all_text and self._memory.undoes_drafts and self._backend.can_be_stopped
 
     def _interruptible(self, rows: int) -> AbstractContextManager[None]:
         if self._interruption is None:
@@ -107,7 +98,6 @@ class Decoder:
 
     def _record(self, plan: Plan[W]) -> None:
         self._step_number += 1
-        self._quiet_steps += 1
         for work in (*plan.branches, *plan.followers):
             work.steps_passed_over = 0 if work in plan.tokens else work.steps_passed_over + 1
         for work, count in plan.tokens.items():

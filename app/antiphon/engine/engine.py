@@ -104,6 +104,8 @@ class Engine:
             return
 
     def _obey(self, command: commands.Command) -> None:
+        if isinstance(command, commands.Urgent):
+            self._interruption.quiet_steps = 0
         match command:
             case commands.AddModel(model, backend, fingerprint, checkpoint_bytes):
                 self.pools[model] = Pool(

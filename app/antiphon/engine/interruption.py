@@ -12,11 +12,10 @@ class Interruption:
         self._ends_at = float("-inf")
         # A C string, which llama.cpp reads as it computes. It stops once that is not empty.
         self.flag = bytearray(2)
-        # Steps may grow for as long as this stays the same.
-        self.requests = 0
+        # Of prefill alone, since the last urgent command. Only the engine's thread counts.
+        self.quiet_steps = 0
 
     def request(self) -> None:
-        self.requests += 1
         if abs(self._ends_at - self._clock()) > _NEARLY_DONE_S:
             self.flag[0] = 1
 

@@ -3,7 +3,7 @@
 import ctypes
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,9 +45,19 @@ def captured_log() -> Iterator[CapturedLog]:
         del _this_thread.captured
 
 
+@contextmanager
+def quiet_when(is_expected: Callable[[], bool]) -> Iterator[None]:
+    """Keeps this thread's errors out of the log for as long as they are expected."""
+    _this_thread.is_expected = is_expected
+    try:
+        yield
+    finally:
+        del _this_thread.is_expected
+
+
 def _receive(level: int, text: bytes, _user_data: object) -> None:
     line = text.decode(errors="replace").strip()
-    if level not in _LEVELS or not line:
+    if level not in _LEVELS or not line or getattr(_this_thread, "is_expected", bool)():
         return
     if captured := getattr(_this_thread, "captured", None):
         captured.lines.append(line)

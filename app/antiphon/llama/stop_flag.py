@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from antiphon.llama.binding import api
+from antiphon.llama.binding import api, quiet_when
 
 # llama.cpp asks after each of a step's thousand operations, and a Python callback would wait for
 # the GIL each time. strlen answers in C: 0 for an empty string, and 1 once its first byte is set.
@@ -20,6 +20,7 @@ def stopped_by(context: Any, flag: bytearray) -> Iterator[None]:
     view = ctypes.c_char.from_buffer(flag)
     api.llama_set_abort_callback(context, _IS_SET, ctypes.addressof(view))
     try:
-        yield
+        with quiet_when(lambda: bool(flag[0])):
+            yield
     finally:
         api.llama_set_abort_callback(context, api.ggml_abort_callback(), None)
