@@ -167,7 +167,6 @@ class MainWindow(QMainWindow):
                 self.theme, self.menus, self.model_status, self.library.button, self.api.running
             )
         )
-        self.sidebar.column.insertWidget(0, starting_buttons(self.theme, self.menus))
         banners = (
             self.notice,
             self.loader.notice,
@@ -181,6 +180,7 @@ class MainWindow(QMainWindow):
         columns.setStretchFactor(1, 1)
         columns.setSizes([224, 700, 268])
         self.views.fill(self, columns)
+        self.sidebar.add_header(starting_buttons(self.theme, self.menus))
         return columns
 
     def _connect(self) -> None:

@@ -186,10 +186,11 @@ def test_the_keys_alone_step_over_headings_delete_and_undo(app):
     app.press("Del")
     wait_for_rows(app, "Pinned", "pinned", "Today", "c", "a")
     assert tree.current_row().title == "a"
-    app.press("Ctrl+Z")
-    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b", "a")
     app.press("Del")
-    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c")
+    assert app.window.sidebar.notice.text() == "2 deleted"
+    app.press("Ctrl+Z")
+    wait_for_rows(app, "Pinned", "pinned", "Today", "c", "a")
     app.press("Tab")
     app.press("Space")
     wait_for_rows(app, "Pinned", "pinned", "Today", "c", "b", "a")
@@ -241,3 +242,9 @@ def test_a_closed_folder_stays_closed_at_the_next_start(app):
     app.save_chat("filed", "Hi", folder="Work")
     app.click_row(app.window.sidebar.tree, "Work")
     wait_for_rows(app.restart(), "Folders", "Work")
+
+
+def test_tab_goes_down_the_sidebar_in_order(app):
+    app.press("Ctrl+Shift+F")
+    app.press("Shift+Tab")
+    assert QApplication.focusWidget().accessibleName() == "One document, many questions"

@@ -96,6 +96,20 @@ def test_tabs_are_dragged_beside_below_and_among_others(app):
     assert app.tab is b
 
 
+def test_a_tab_dragged_along_its_row_changes_places_and_keeps_the_focus(app):
+    a, b, c = open_saved(app, "a", "b", "c")
+    app.settle()
+    handle = header(app, a)
+    start, end = (header(app, tab).mapToGlobal(header(app, tab).rect().center()) for tab in (a, c))
+    QTest.mousePress(handle, LEFT, pos=handle.mapFromGlobal(start))
+    for at in ((start + end) / 2, end):
+        QTest.mouseMove(handle, handle.mapFromGlobal(at))
+    QTest.mouseRelease(handle, LEFT, pos=handle.mapFromGlobal(end))
+    app.settle()
+    assert app.workspace.tabs() == [b, c, a]
+    assert a.composer.editor.hasFocus()
+
+
 def test_a_click_in_a_pane_makes_its_tab_current(app):
     one, two = open_saved(app, "one", "two")
     app.press("Ctrl+G")

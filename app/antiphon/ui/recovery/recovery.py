@@ -65,7 +65,7 @@ class Recovery(QObject):
     async def _restore(self, backup: Backup | None) -> None:
         window = self._window
         window.saved_layout.save_for_last_time()
-        window.chat_list.end_undo()
+        window.sidebar.end_undo()
         window.workspace.close_others()
         window.workspace.close_current()
         try:

@@ -1,9 +1,11 @@
 """Starting chats, searching them, and the list of those that are saved."""
 
 import asyncio
+from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QVBoxLayout, QWidget
 
 from antiphon.services.archive import Archive
 from antiphon.services.chat_list import ChatList, Entry
@@ -18,6 +20,11 @@ from antiphon.ui.theme import Theme
 
 _TYPING_PAUSE_S = 0.08
 _UNDO_MS = 30_000
+
+
+class _Deletion(NamedTuple):
+    size: int
+    open_keys: list[str]
 
 
 class Sidebar(QWidget):
@@ -35,16 +42,16 @@ class Sidebar(QWidget):
         self.hint.setContentsMargins(8, 6, 8, 0)
         self.import_button = QPushButton(self.tr("Import chats"))
         self.notice = Notice(theme)
-        self._reopened_by_undo: list[str] = []
+        self._deletions: list[_Deletion] = []
         self._undo_timer = QTimer(self, singleShot=True, interval=_UNDO_MS)
-        self._undo_timer.timeout.connect(self._end_undo)
+        self._undo_timer.timeout.connect(self.end_undo)
         self.setAccessibleName(self.tr("Sidebar"))
         self.setMinimumWidth(200)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(8, 8, 8, 8)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(8, 8, 8, 8)
         for widget in (self.search, self.hint, self.import_button, self.tree, self.hits):
-            self.column.addWidget(widget)
-        self.column.addWidget(self.notice)
+            self._column.addWidget(widget)
+        self._column.addWidget(self.notice)
         self.search.escaped.connect(self.search.clear)
         self.search.textChanged.connect(self._refresh)
         self.tree.open_requested.connect(lambda key: self.open_requested.emit(key, None))
@@ -54,6 +61,13 @@ class Sidebar(QWidget):
         chats.changed.connect(self._refresh)
         self._show(self.tree, "")
 
+    def add_header(self, header: QWidget) -> None:
+        self._column.insertWidget(0, header)
+        lists = (self.search, self.import_button, self.tree, self.hits)
+        undo = (self.notice.button, self.notice.dismiss_button)
+        for before, after in pairwise([*header.findChildren(QAbstractButton), *lists, *undo]):
+            self.setTabOrder(before, after)
+
     def rename(self, entry: Entry) -> None:
         self.show()
         self.search.clear()
@@ -61,29 +75,36 @@ class Sidebar(QWidget):
 
     def delete(self, entries: list[Entry]) -> None:
         self.show()
-        self._reopened_by_undo = [e.key for e in entries if e.key in self.tree.open_colors]
         self._workers.spawn(self._delete(entries))
-        text = self.tr("Deleted") if len(entries) == 1 else self.tr("{count:,} deleted")
-        self.notice.show_note(text.format(count=len(entries)), self.tr("Undo"), self._undo)
-        self._undo_timer.start()
 
     async def _delete(self, entries: list[Entry]) -> None:
-        """Closing a tab hands the focus to the next, where Ctrl+Z would edit a draft."""
+        open_keys = [entry.key for entry in entries if entry.key in self.tree.open_colors]
         in_list = QApplication.focusWidget() is self.tree
         await self._chats.delete(entries)
+        self._deletions.append(_Deletion(len(entries), open_keys))
+        self._offer_undo()
+        # Closing a tab hands the focus to the next, where Ctrl+Z would edit a draft.
         if in_list:
             self.tree.setFocus()
 
-    def _undo(self) -> None:
-        if self._undo_timer.isActive():
-            self._undo_timer.stop()
-            self.tree.setFocus()
+    def _offer_undo(self) -> None:
+        if count := sum(deletion.size for deletion in self._deletions):
+            text = self.tr("Deleted") if count == 1 else self.tr("{count:,} deleted")
+            self.notice.show_note(text.format(count=count), self.tr("Undo"), self._undo)
+            self._undo_timer.start()
+        else:
             self.notice.hide()
-            self._chats.undo()
-            for key in self._reopened_by_undo:
-                self.open_requested.emit(key, None)
 
-    def _end_undo(self) -> None:
+    def _undo(self) -> None:
+        if self._deletions:
+            self.tree.setFocus()
+            self._chats.undo()
+            for key in self._deletions.pop().open_keys:
+                self.open_requested.emit(key, None)
+            self._offer_undo()
+
+    def end_undo(self) -> None:
+        self._deletions.clear()
         self.notice.hide()
         self._chats.end_undo()
 

@@ -33,6 +33,7 @@ class TabDrag(QWidget):
     def __init__(self, parent: QWidget, grid: Grid, theme: Theme) -> None:
         super().__init__(parent)
         self._grid, self._theme = grid, theme
+        self._has_moved = False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
@@ -40,8 +41,9 @@ class TabDrag(QWidget):
         if not isinstance(event, QMouseEvent):
             return False
         is_drag = event.type() == QEvent.Type.MouseMove
-        is_drop = event.type() == QEvent.Type.MouseButtonRelease and self.isVisible()
+        is_drop = event.type() == QEvent.Type.MouseButtonRelease and self._has_moved
         if is_drop or (is_drag and event.buttons() & Qt.MouseButton.LeftButton):
+            self._has_moved = is_drag
             dock = next(dock for dock in self._grid.dockWidgets() if dock.header is header)
             landing = self._landing(
                 dock, self._grid.mapFromGlobal(event.globalPosition().toPoint())
@@ -50,9 +52,9 @@ class TabDrag(QWidget):
             if landing and is_drag:
                 self.setGeometry(landing.outline)
                 self.raise_()
-            elif landing:
+            elif is_drop:
                 # The header has yet to see the release, and must not move before that.
-                QTimer.singleShot(0, self, lambda: self._land(dock, landing))
+                QTimer.singleShot(0, dock, lambda: self._land(dock, landing))
         return False
 
     def paintEvent(self, _event: QPaintEvent) -> None:
@@ -64,8 +66,10 @@ class TabDrag(QWidget):
             painter.setBrush(color)
             painter.drawRoundedRect(self.rect().adjusted(3, 3, -3, -3), 8, 8)
 
-    def _land(self, dock: Dock, landing: _Landing) -> None:
-        self._grid.place(dock, landing.side, landing.beside)
+    def _land(self, dock: Dock, landing: _Landing | None) -> None:
+        """The library itself moves a tab along its own row, which costs that tab the focus."""
+        if landing:
+            self._grid.place(dock, landing.side, landing.beside)
         self.landed.emit(dock.tab)
 
     def _landing(self, dock: Dock, at: QPoint) -> _Landing | None:
