@@ -1,3 +1,4 @@
+import os
 import random
 import threading
 
@@ -63,8 +64,9 @@ def test_any_damage_is_a_silent_miss(fake_rig, folders):
 
 
 def test_the_cap_keeps_the_newest_entries(fake_rig, folders):
-    size = closed_chat(fake_rig, folders).stat().st_size
-    rig = fake_rig(cap_bytes=2 * size)
+    oldest = closed_chat(fake_rig, folders)
+    os.utime(oldest, (1, 1))  # Files written within one tick of the clock have the same time.
+    rig = fake_rig(cap_bytes=2 * oldest.stat().st_size)
     for number, owner in enumerate("bc"):
         rig.ask(owner, [10 + number] * 80, 1)
         rig.post(commands.Release(owner))
