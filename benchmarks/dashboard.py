@@ -1,6 +1,6 @@
 """What the window and its dashboard cost the engine. Run it on a quiet machine, with a display:
 
-    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/dashboard.py MODEL.gguf
+    xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.dashboard MODEL.gguf
 
 Eight greedy replies are written four ways in turn, each time in a new process and data folder.
 The full dashboard covers the panes, so it is compared with no window at all.
@@ -15,17 +15,22 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from window import until
-
+from antiphon.cli.application import Application
+from antiphon.cli.headless import Headless, run_headless
+from antiphon.cli.launch import run_application
 from antiphon.core.chat import ChatSettings, Message, Role
 from antiphon.core.folders import Folders
 from antiphon.core.model import LoadOptions
+from antiphon.core.report import StepReport
 from antiphon.core.request import Conversation, Request
 from antiphon.core.sampling import Sampling
 from antiphon.engine.commands import Submit
+from antiphon.services.engine_thread import EngineThread
+from benchmarks.waiting import until
 
 TOPICS = ("bees", "glaciers", "Venice", "chess", "bread", "comets", "railways", "the violin")
 PROMPTS = [f"Write a long essay on the history of {topic}." for topic in TOPICS]
@@ -42,11 +47,11 @@ IDLE_S = 10
 IDLE_TARGET = 0.005
 
 
-async def streaming(engine, send):
+async def streaming(engine: EngineThread, send: Callable[[], object]) -> dict[str, float]:
     """The rate while all eight are writing, and how busy the main thread is meanwhile."""
     steps, ends, main_thread = [], [], []
 
-    def note(report):
+    def note(report: StepReport) -> None:
         ends.extend(update for update in report.updates if update.stop_reason)
         for step in report.steps:
             if sum(share.decode_tokens for share in step.shares) == len(PROMPTS):
@@ -62,7 +67,7 @@ async def streaming(engine, send):
     return {"rate": tokens / seconds, "main": (main_thread[-1] - main_thread[0]) / seconds}
 
 
-async def without_window(headless, model):
+async def without_window(headless: Headless, model: Path) -> dict[str, float]:
     info, requests = await headless.models.load(model, OPTIONS), []
     for text in PROMPTS:
         conversation = Conversation(ChatSettings(), (Message("1", "", None, Role.USER, text, 0),))
@@ -73,7 +78,9 @@ async def without_window(headless, model):
     )
 
 
-async def in_window(application, model, way, idle_s):
+async def in_window(
+    application: Application, model: Path, way: str, idle_s: int
+) -> dict[str, float]:
     await application.start()
     await application.choice.use(model, OPTIONS)
     window, workspace = application.window, application.window.workspace
@@ -97,14 +104,11 @@ async def in_window(application, model, way, idle_s):
     return figures
 
 
-def run_here(model, way, idle_s):
-    from antiphon.cli.headless import run_headless
-    from antiphon.cli.launch import run_application
-
-    async def headless_session(headless):
+def run_here(model: Path, way: str, idle_s: int) -> None:
+    async def headless_session(headless: Headless) -> None:
         print(json.dumps(await without_window(headless, model)))
 
-    async def window_session(application):
+    async def window_session(application: Application) -> None:
         print(json.dumps(await in_window(application, model, way, idle_s)))
 
     if way == "headless":
@@ -113,19 +117,19 @@ def run_here(model, way, idle_s):
         run_application(Folders.for_user(), window_session)
 
 
-def measure(model, way, idle_s):
-    command = [sys.executable, __file__, model, "--child", way, str(idle_s)]
+def measure(model: Path, way: str, idle_s: int) -> dict[str, float]:
+    command = [sys.executable, "-m", "benchmarks.dashboard", model, "--child", way, str(idle_s)]
     with tempfile.TemporaryDirectory() as home:
         printed = subprocess.check_output(command, env=os.environ | {"ANTIPHON_HOME": home})
     return json.loads(printed)
 
 
-def show(name, values, pattern, target=""):
+def show(name: str, values: Sequence[float], pattern: str, target: str = "") -> None:
     middle, low, high = (format(pick(values), pattern) for pick in (statistics.median, min, max))
     print(f"{name:44}{middle:>8}  ({low} to {high})  {target}")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=lambda text: Path(text).absolute())
     parser.add_argument("--rounds", type=int, default=3)

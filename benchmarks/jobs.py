@@ -13,15 +13,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 
-from antiphon.cli.application import Application
 from antiphon.cli.launch import run_application
 from antiphon.core.folders import Folders
 from antiphon.core.model import LoadOptions
 from benchmarks.commands import MESSAGES_IN_A_CHAT, chatgpt_export
-from benchmarks.versus.tab import until
+from benchmarks.waiting import until
+
+# The child processes of a load import this module again, and must not pay for the window.
+if TYPE_CHECKING:
+    from antiphon.cli.application import Application
 
 TICK_MS = 5
 
@@ -40,7 +44,7 @@ async def timed(name: str) -> AsyncIterator[None]:
     print(f"{name:36}{ticks[-1] - ticks[0]:6.2f} s, longest pause {pause_ms:4.0f} ms")
 
 
-async def jobs(application: Application, model: Path, export: Path, chats: int) -> None:
+async def jobs(application: "Application", model: Path, export: Path, chats: int) -> None:
     await application.start()
     sidebar, size = application.window.sidebar, f"{chats * MESSAGES_IN_A_CHAT:,} messages"
     async with timed(f"import, {size}"):

@@ -1,6 +1,6 @@
 """How long the first listing of 200 models takes, each with the header of an 8B model.
 
-    python benchmarks/library.py
+    python -m benchmarks.library
 
 The weights are holes in sparse files. Where the system allows it, the last run has the headers
 dropped from the page cache, and so reads them from the disk.

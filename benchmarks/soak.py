@@ -1,6 +1,6 @@
 """Works the real window at random, and fails if it grows or Qt warns.
 
-python benchmarks/soak.py --minutes 30
+python -m benchmarks.soak --minutes 30
 """
 
 import argparse
@@ -14,16 +14,21 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
+from antiphon.cli.application import Application
 from antiphon.cli.launch import run_application
 from antiphon.core.folders import Folders
 from antiphon.core.model import LoadOptions
 from antiphon.core.sampling import Sampling
 from antiphon.core.settings import Appearance
+from antiphon.ui.chat.command import Command
+from antiphon.ui.chat.tab import Tab
+from tests.support.models import write_tiny_model
 
 TABS = 16
 OPTIONS = LoadOptions(pool_cells=4096, threads=1)
@@ -37,11 +42,11 @@ TEXTS = ("Hello there.", "**Bold** and `code`\n\n- a\n- b", "你好 🙂", "```p
 
 
 class Complaints(logging.Handler):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self.heard = Counter()
 
-    def emit(self, record):
+    def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record)
         is_qt = text.startswith("Qt: ") and not text.startswith(ABOUT_THE_MACHINE)
         if is_qt or record.levelno >= logging.ERROR:
@@ -51,12 +56,10 @@ class Complaints(logging.Handler):
 class User:
     """Keeps what is open and saved about the same size, so that any growth is a leak."""
 
-    def __init__(self, app, seed):
+    def __init__(self, app: Application, seed: int) -> None:
         self.app, self.workspace, self.choose = app, app.window.workspace, random.Random(seed)
 
-    async def act(self):
-        from antiphon.ui.chat.command import Command
-
+    async def act(self) -> None:
         window, workspace, choose = self.app.window, self.workspace, self.choose
         while len(workspace.docks) < TABS:
             makers = [workspace.factory.new_chat] * 7 + [workspace.factory.new_comparison]
@@ -84,24 +87,24 @@ class User:
         if asyncio.iscoroutine(result := choose.choice(actions)()):
             await result
 
-    def _send(self, tab):
+    def _send(self, tab: Tab) -> None:
         if not tab.busy:
             sampling = Sampling(max_tokens=self.choose.choice((4, 16, 48)))
             for chat in tab.members:
                 chat.set_settings(replace(chat.settings, sampling=sampling))
             tab.send_text(self.choose.choice(TEXTS))
 
-    async def _delete(self, tab):
+    async def _delete(self, tab: Tab) -> None:
         if entry := self.app.chat_list.entries.get(tab.key):
             await self.app.chat_list.delete([entry])
         self.workspace.close_key(tab.key)
 
-    async def _reopen(self, tab):
+    async def _reopen(self, tab: Tab) -> None:
         self.workspace.close_tab(tab)
         await self.workspace.open(tab.key)
 
 
-def measure():
+def measure() -> dict[str, int]:
     gc.collect()
     process = psutil.Process()
     return {
@@ -112,7 +115,9 @@ def measure():
     }
 
 
-async def soak(app, arguments, samples):
+async def soak(
+    app: Application, arguments: argparse.Namespace, samples: list[dict[str, int]]
+) -> None:
     await app.start()
     user, started, actions = User(app, arguments.seed), time.monotonic(), 0
     for cycle in range(1, arguments.cycles + 1):
@@ -134,7 +139,7 @@ async def soak(app, arguments, samples):
         print(f"{time.monotonic() - started:6.0f} s{cycle:5} loads{actions:7} actions{figures}")
 
 
-def growth(samples):
+def growth(samples: list[dict[str, int]]) -> Iterator[str]:
     quarter = max(1, len(samples) // 4)
     for name, most in MOST_GROWTH.items():
         early, late = (
@@ -146,7 +151,7 @@ def growth(samples):
             yield f"{name} grew by more than {most}"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--cycles", type=int, default=50, help="of loading and unloading")
@@ -159,9 +164,6 @@ def main():
     samples = []
     with tempfile.TemporaryDirectory() as home:
         if arguments.model is None:
-            sys.path.append(str(Path(__file__).parents[1]))
-            from tests.support.models import write_tiny_model
-
             arguments.model = write_tiny_model(Path(home) / "tiny.gguf", "spm")
         arguments.model = arguments.model.absolute()
         run_application(Folders.under(Path(home)), lambda app: soak(app, arguments, samples))

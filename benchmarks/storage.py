@@ -1,4 +1,4 @@
-"""Times the chat store on made-up chats: python benchmarks/storage.py"""
+"""Times the chat store on made-up chats: python -m benchmarks.storage"""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ import statistics
 import tempfile
 import threading
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -28,7 +29,7 @@ QUERIES = (
 class Writer:
     """Words and characters as frequent as Zipf's law says. A fifth of the texts are Chinese."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.random = random.Random(1)
         letters = "eeettaaooiinnsshhrrdlcumwfgypb"
         rare = ["".join(self.random.choices(letters, k=3 + n % 7)) for n in range(30_000)]
@@ -36,13 +37,13 @@ class Writer:
         self.characters = [*"的是不了", *map(chr, range(0x5000, 0x5000 + 3000))]
         self.weights = list(accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
 
-    def text(self, length):
+    def text(self, length: int) -> str:
         is_chinese = self.random.random() < 0.2
         units = self.characters if is_chinese else self.words
         chosen = self.random.choices(units, cum_weights=self.weights[: len(units)], k=length)
         return ("" if is_chinese else " ").join(chosen)
 
-    def chat(self, store, length):
+    def chat(self, store: ChatStore, length: int) -> Message:
         chat = Chat(new_id(), time.time(), time.time(), self.text(4))
         tokens = tuple(self.random.choices(range(49_152), k=200))
         stats = ReplyStats(500, 400, 200, 0.2, 50.0)
@@ -58,22 +59,24 @@ class Writer:
         return messages[-1]
 
 
-def timed(work, *arguments):
+def timed(work: Callable[..., object], *arguments: object) -> float:
     started = time.perf_counter()
     work(*arguments)
     return 1000 * (time.perf_counter() - started)
 
 
-def show(name, times):
+def show(name: str, times: Sequence[float]) -> None:
     print(f"{name:<44}{statistics.median(times):>10.1f}{max(times):>10.1f}", flush=True)
 
 
-def measure(name, work, *arguments):
+def measure(name: str, work: Callable[..., object], *arguments: object) -> None:
     show(name, [timed(work, *arguments) for _ in range(9)])
 
 
-def saves_during(store, reply, folders, work):
-    def run():
+def saves_during(
+    store: ChatStore, reply: Message, folders: Folders, work: Callable[..., object]
+) -> tuple[list[float], float]:
+    def run() -> None:
         with ChatStore(folders) as other:
             work(other)
 
@@ -87,8 +90,8 @@ def saves_during(store, reply, folders, work):
     return times, time.perf_counter() - started
 
 
-def write_export(path, writer, conversations):
-    def node(place):
+def write_export(path: Path, writer: Writer, conversations: int) -> None:
+    def node(place: int) -> dict[str, object]:
         role = "assistant" if place % 2 else "user"
         content = {"content_type": "text", "parts": [writer.text(150 if place % 2 else 25)]}
         return {"parent": str(place - 1), "message": {"author": {"role": role}, "content": content}}
@@ -100,7 +103,7 @@ def write_export(path, writer, conversations):
     path.write_text(json.dumps(export))
 
 
-def main(home, chats):
+def main(home: Path, chats: int) -> None:
     folders, writer = Folders.under(home).create(), Writer()
     with ChatStore(folders) as store:
         short = [writer.chat(store, (98_000 + n) // chats) for n in range(chats)]

@@ -1,9 +1,11 @@
 """How quick the real window is. Run it on a quiet machine, with a display:
 
-    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py MODEL.gguf
+    xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.window MODEL.gguf
 
 Each round of each scenario has a process and a data folder of its own.
 """
+
+from __future__ import annotations
 
 import argparse
 import asyncio
@@ -18,6 +20,15 @@ import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchmarks.waiting import until
+
+# Importing the app is part of what is timed.
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QWidget
+
+    from antiphon.cli.application import Application
 
 PANES = 8
 CODE_LINES = 300
@@ -36,17 +47,12 @@ CODE = "".join(
 )
 
 
-async def until(condition):
-    while not condition():
-        await asyncio.sleep(0.02)
-
-
-async def painted(widget):
+async def painted(widget: QWidget) -> None:
     await asyncio.sleep(0)
     widget.repaint()
 
 
-async def ready(application, _model):
+async def ready(application: Application, _model: Path) -> dict[str, float]:
     """From before Python starts until the first screen has been painted."""
     from antiphon.services.telemetry_memory import process_memory_bytes
 
@@ -59,7 +65,7 @@ async def ready(application, _model):
     return {READY: elapsed_s * 1e3, MEMORY: process_memory_bytes() / 1e6}
 
 
-async def streaming(application, model):
+async def streaming(application: Application, model: Path) -> dict[str, float]:
     """A grammar makes the model write the code block; the rest write prose until it is done."""
     from PySide6.QtCore import Qt, QTimer
 
@@ -79,7 +85,7 @@ async def streaming(application, model):
     )
     coder.send_text("Write a hundred small functions.")
 
-    def keep_writing():
+    def keep_writing() -> None:
         for number, tab in enumerate(writers):
             if not tab.busy:
                 tab.send_text(f"Write a long story about lighthouse number {number}.")
@@ -106,7 +112,7 @@ async def streaming(application, model):
     }
 
 
-async def long_chat(application, _model):
+async def long_chat(application: Application, _model: Path) -> dict[str, float]:
     """The first chat that the window opens, from the sidebar's call until it has been painted."""
     from antiphon.core.chat import Chat, Message, Role
 
@@ -134,17 +140,17 @@ async def long_chat(application, _model):
 SCENARIOS = {scenario.__name__: scenario for scenario in (ready, long_chat, streaming)}
 
 
-def run_here(scenario, model):
+def run_here(scenario: str, model: Path) -> None:
     from antiphon.cli.launch import run_application
     from antiphon.core.folders import Folders
 
-    async def session(application):
+    async def session(application: Application) -> None:
         print(json.dumps(await SCENARIOS[scenario](application, model)))
 
     run_application(Folders.for_user(), session)
 
 
-def run_in_child(model, bytecode, scenario):
+def run_in_child(model: Path, bytecode: str, scenario: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {
             "ANTIPHON_HOME": home,
@@ -152,11 +158,11 @@ def run_in_child(model, bytecode, scenario):
             "PYTHONDONTWRITEBYTECODE": "",
             "BENCHMARK_STARTED_AT": str(time.time()),
         }
-        command = [sys.executable, __file__, model, "--child", scenario]
+        command = [sys.executable, "-m", "benchmarks.window", model, "--child", scenario]
         return json.loads(subprocess.check_output(command, env=environment))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
@@ -164,7 +170,8 @@ def main():
     parser.add_argument("--child", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
-        return run_here(arguments.child, arguments.model)
+        run_here(arguments.child, arguments.model)
+        return
     with tempfile.TemporaryDirectory() as bytecode:
         run = partial(run_in_child, arguments.model, bytecode)
         run("long_chat")  # Compiles the bytecode, which only a first start has to do.
@@ -175,7 +182,6 @@ def main():
                 target = f"  target: under {TARGETS[figure]}" if figure in TARGETS else ""
                 spread = f"({min(values):.1f} to {max(values):.1f})"
                 print(f"{figure:50}{statistics.median(values):8.1f}  {spread}{target}", flush=True)
-    return None
 
 
 if __name__ == "__main__":

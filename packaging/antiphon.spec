@@ -55,7 +55,7 @@ notices = WORK / "THIRD-PARTY-LICENCES.txt"
 notices.write_text(third_party_notices(source for _, source, _ in binaries), "utf-8")
 
 
-def program(name, **options):
+def program(name: str, **options: object) -> object:
     return EXE(modules, analysis.scripts, name=name, exclude_binaries=True, upx=False, **options)
 
 

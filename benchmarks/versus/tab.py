@@ -4,21 +4,19 @@ import asyncio
 import json
 import sys
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from antiphon.cli.application import Application
 from antiphon.cli.launch import run_application
 from antiphon.core.chat import Attachment
 from antiphon.core.folders import Folders
+from benchmarks.waiting import until
 
 
-async def until(condition: Callable[[], object]) -> None:
-    while not condition():
-        await asyncio.sleep(0.004)
-
-
-async def send(application, model: str, text: str, document: str, typing_s: float) -> None:
+async def send(
+    application: Application, model: str, text: str, document: str, typing_s: float
+) -> None:
     await application.start(Path(model))
     await until(lambda: application.models.loaded and application.window.workspace.current)
     chat = application.window.workspace.current.chat
