@@ -51,7 +51,7 @@ class Transfers(QObject):
         ):
             menu.addAction(
                 self.tr("From {app}").format(app=app),
-                lambda source=(app, homes, below): self._workers.spawn(self._import_app(*source)),
+                partial(self._start_app_import, app, homes, below),
             )
         return menu
 
@@ -80,6 +80,9 @@ class Transfers(QObject):
         then = partial(self._start, Stage.WRITING, work)
         start = Path.home() / name
         ask_for_path(self._window, self.tr("Export"), filters, then, start=start, saving=True)
+
+    def _start_app_import(self, app: str, homes: Callable[[], list[Path]], below: str) -> None:
+        self._workers.spawn(self._import_app(app, homes, below))
 
     async def _import_app(self, app: str, homes: Callable[[], list[Path]], below: str) -> None:
         def find() -> Path | None:
