@@ -1,5 +1,4 @@
 import json
-import shutil
 import socket
 import subprocess
 import sys
@@ -68,7 +67,6 @@ def test_it_is_off_until_switched_on_and_keeps_its_key_and_port(app, aside, free
         client.send("/health")
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="It needs curl")
 def test_the_copied_command_gets_an_answer_whatever_the_key(app, aside, tiny_model, monkeypatch):
     monkeypatch.setenv("ANTIPHON_API_KEY", "a key's $HOME")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
