@@ -1,11 +1,12 @@
 import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from platformdirs import user_data_path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QPlainTextEdit
 
 from antiphon.storage.imports import importer
 from antiphon.storage.store import ChatStore
@@ -41,6 +42,30 @@ def test_a_chat_is_exported(app, tmp_path, suffix, expected):
     app.choose_path(tmp_path / f"chat.{suffix}")
     wait_for_notice(app, "Saved as")
     assert expected in (tmp_path / f"chat.{suffix}").read_text("utf-8")
+
+
+def test_a_name_with_a_dot_gets_the_chosen_suffix_and_replaces_nothing_unasked(app, tmp_path):
+    app.run(app.workspace.open(app.save_chat("One", "Hi").chat.id))
+    app.wait(app.window.current_entry)
+    target = tmp_path / "out v1.2.html"
+
+    def export_as_html():
+        app.press("Ctrl+Shift+S")
+        dialog = app.dialog(QFileDialog)
+        QTest.keyClick(dialog.findChild(QComboBox, "fileTypeCombo"), Qt.Key.Key_Down)
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(tmp_path / "out v1.2"))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+
+    export_as_html()
+    wait_for_notice(app, f"Saved as {target}")
+    assert "<html" in target.read_text("utf-8")
+
+    target.write_text("Mine")
+    app.activate(app.window)
+    export_as_html()
+    assert [Path(name) for name in app.dialog(QFileDialog).selectedFiles()] == [target]
+    assert target.read_text() == "Mine"
 
 
 def test_everything_is_exported_and_imports_without_duplicates(app, tmp_path):

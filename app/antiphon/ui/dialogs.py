@@ -1,5 +1,7 @@
 """Dialogs that never block: `exec()` inside a coroutine would stall the other tasks."""
 
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -54,18 +56,43 @@ def ask_for_path(
 ) -> None:
     """With no `filters`, asks for a folder. `start` is the file to suggest when `saving`."""
     dialog = QFileDialog(parent, title, str(start or Path.home()), filters)
+
+    def choose() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        # Qt adds no suffix to a name with a dot in it.
+        if saving and path.suffix.lower() not in _suffixes(filters):
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if os.path.exists(path):
+                # Only the dialog asks before replacing a file, and it has not seen this name.
+                ask_for_path(parent, title, filters, then, start=path, saving=True)
+                return
+        then(path)
+
     if saving and start:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(start.suffix)
-        dialog.filterSelected.connect(
-            lambda chosen: dialog.setDefaultSuffix(chosen.rpartition("*")[2].rstrip(")"))
-        )
+        for name in dialog.nameFilters():
+            if start.suffix in _suffixes(name):
+                dialog.selectNameFilter(name)
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_suffixes(name)[0]))
     else:
         mode = QFileDialog.FileMode
         dialog.setFileMode(mode.ExistingFile if filters else mode.Directory)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(choose)
     _restyle_fallback(dialog)
     present(dialog)
+
+
+def ask_for_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: then(list(map(Path, names))))
+    _restyle_fallback(dialog)
+    present(dialog)
+
+
+def _suffixes(filters: str) -> list[str]:
+    return re.findall(r"\*(\.\w+)", filters)
 
 
 def _restyle_fallback(dialog: QFileDialog) -> None:
