@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QHideEvent, QImage, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication, QHideEvent, QImage, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from antiphon.core.errors import Problem
 from antiphon.services.chats.attaching import Attaching, Excerpt
@@ -17,7 +17,7 @@ from antiphon.ui.chat.attachment_words import blank_page_words
 from antiphon.ui.chat.chips import Chips
 from antiphon.ui.chat.editor import Editor
 from antiphon.ui.controls import column, icon_button, row
-from antiphon.ui.dialogs import present
+from antiphon.ui.dialogs import ask_for_files
 from antiphon.ui.notice import Notice, problem_text
 from antiphon.ui.plain_text import ElidedLabel
 from antiphon.ui.theme import Theme, set_role
@@ -99,16 +99,16 @@ class Composer(QWidget):
         self.editor.setFocus()
 
     def pick_files(self) -> None:
-        if not self.editor.takes_attachments:
-            return
-        dialog = QFileDialog(self, self.tr("Attach files"))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(lambda names: self.attach(map(Path, names)))
-        present(dialog)
+        if self.editor.takes_attachments:
+            ask_for_files(self, self.tr("Attach files"), self.attach)
 
     def release(self) -> None:
         self.attaching.cancel(*self.attaching.reading)
         self.gauge.set_watched(False)
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        """As the card's focus proxy, the editor would get Tab again from the last tool."""
+        self.editor.setFocus()
 
     def showEvent(self, _event: QShowEvent) -> None:
         self.gauge.set_watched(True)
@@ -130,8 +130,6 @@ class Composer(QWidget):
         self._parts = column(self.notice, card, spacing=6)
         self.setLayout(self._parts)
         self.setFocusProxy(self.editor)
-        card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        card.setFocusProxy(self.editor)
         self.chips.rebuilt.connect(self._order_focus)
         self.chips.start()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QScrollArea, QWidget
 
 from antiphon.core.chat import ChatSettings
@@ -72,6 +72,10 @@ class SettingsPanel(QFrame):
         target.setFocus()
         QTimer.singleShot(0, self, lambda: self._scroll.ensureWidgetVisible(target, 0, 120))
 
+    def focusInEvent(self, _event: QFocusEvent) -> None:
+        """With a focus proxy, Tab would pass over the controls above it."""
+        self.system_prompt.setFocus()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.dismissed.emit()
@@ -107,7 +111,6 @@ class SettingsPanel(QFrame):
         self.setLayout(column(top, self._scroll))
         self.setAutoFillBackground(True)
         self.setAccessibleName(self.tr("Chat settings"))
-        self.setFocusProxy(self.system_prompt)
 
     def _edit(self, **changes: Any) -> None:
         self._shown = replace(self.chat.settings, preset_name="", **changes)
