@@ -8,6 +8,7 @@ from antiphon.core.chat import ChatSettings
 from antiphon.core.sampling import Sampling
 from antiphon.ui.chat.chat_pane import ChatPane
 from antiphon.ui.chat.differences import differences
+from antiphon.ui.rows import RowList
 from tests.ui.chat.driving import ENDLESS, ask, on_message, overtype, sample, send, settle, texts
 
 
@@ -48,6 +49,12 @@ def test_one_message_goes_to_every_pane_and_the_best_goes_on(ready, compare):
     again = ready.run(ready.restart().workspace.open(key))
     assert again.title == "Tell a story."
     assert [column.chat.branch[-1] for column in again.columns] == replies
+
+
+def test_the_dashboard_tells_the_panes_apart(ready, compare):
+    ask(ready, "Hello")
+    [rows] = ready.window.dashboard.findChildren(RowList)
+    ready.wait(lambda: {"A · Hello", "B · Hello"} <= {row.title for row in rows.rows})
 
 
 def test_panes_can_differ_in_model(ready, compare, tiny_model):

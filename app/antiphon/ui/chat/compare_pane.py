@@ -23,6 +23,9 @@ class ComparePane(GroupTab[Comparison]):
     def title(self) -> str:
         return self.group.saved.title or self.tr("New comparison")
 
+    def title_of(self, chat: OpenChat) -> str:
+        return f"{ascii_uppercase[self.members.index(chat)]} · {self.title}"
+
     @cached_property
     def columns(self) -> list[CompareColumn]:
         return [self._column(chat) for chat in self.members]

@@ -65,6 +65,10 @@ class Tab(QWidget):
     def busy(self) -> bool:
         return any(chat.busy for chat in self.members)
 
+    def title_of(self, chat: OpenChat) -> str:
+        """Tells a member from the others, outside the tab."""
+        return chat.title or self.title
+
     @cached_property
     def frame(self) -> TabFrame:
         frame = TabFrame(self._make_body(), self._chats, self._theme, self.offer)

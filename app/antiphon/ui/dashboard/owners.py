@@ -8,6 +8,7 @@ from antiphon.services.api_requests import OWNER_PREFIX
 from antiphon.services.chat_list import ChatList
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.inference import Inference
+from antiphon.ui.chat.tab import Tab
 from antiphon.ui.sidebar.outline import untitled
 from antiphon.ui.workspace.workspace import Workspace
 
@@ -34,7 +35,9 @@ class Owners(QObject):
 
     def look(self, owner: str) -> OwnerLook:
         if chat := self._chats.get(owner):
-            return OwnerLook(chat.title or untitled(), chat.color_index)
+            tab = self._tab_of(owner)
+            title = tab.title_of(chat) if tab else chat.title or untitled()
+            return OwnerLook(title, chat.color_index)
         if owner.startswith(OWNER_PREFIX):
             request, _, choice = owner.removeprefix(OWNER_PREFIX).rpartition("-")
             name = request[-4:] if choice == "0" else f"{request[-4:]}.{choice}"
@@ -52,7 +55,7 @@ class Owners(QObject):
         return {chat.id: chat.keep_warm for chat in map(self._chats.get, ids) if chat}
 
     def go_to(self, owner: str) -> None:
-        if tab := next((tab for tab in self._workspace.tabs() if owner in tab.chat_ids), None):
+        if tab := self._tab_of(owner):
             self.visited.emit()
             self._workspace.show_tab(tab)
 
@@ -66,3 +69,9 @@ class Owners(QObject):
 
     def stop(self, owner: str) -> None:
         self._inference.stop(owner)
+
+    def _tab_of(self, owner: str) -> Tab | None:
+        docks = self._workspace.docks
+        chat = self._chats.get(owner)
+        dock = chat and (docks.get(chat.id) or docks.get(chat.group_id or ""))
+        return dock.tab if dock and owner in dock.tab.chat_ids else None
