@@ -40,12 +40,16 @@ class RunningReply:
 
     def apply(self, update: RequestUpdate) -> None:
         generated = len(self.prompt.reply_tokens) + update.stats.generated_tokens
+        stats = replace(update.stats, generated_tokens=generated)
+        if self.prompt.reply_tokens and not update.stats.generated_tokens:
+            # A continuation that adds nothing has no speed of its own.
+            stats = replace(self._reply.stats, generated_tokens=generated)
         self._message = replace(self._message, text=self._message.text + update.text)
         self._reply = replace(
             self._reply,
             tokens=self._reply.tokens + update.tokens,
             seed=update.seed,
-            stats=replace(update.stats, generated_tokens=generated),
+            stats=stats,
             problem=update.problem,
         )
         if update.stop_reason:

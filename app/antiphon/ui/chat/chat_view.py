@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from antiphon.core.chat import Attachment, Message, Role
+from antiphon.core.chat import Attachment, Message, Role, StopReason
 from antiphon.core.errors import Problem
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
@@ -49,6 +49,7 @@ class ChatView(QWidget):
         self._chats = chats
         self._theme = theme
         self._was_busy = False
+        self._last_before_turn: Message | None = None
         self.transcript = _YieldingTranscript(theme)
         self.status = StatusLine(chats.models)
         self.notice = Notice(theme)
@@ -167,6 +168,7 @@ class ChatView(QWidget):
         self.transcript.set_actions_enabled(self.is_free)
         if self.chat.busy and not self._was_busy:
             self.notice.hide()
+            self._last_before_turn = next(reversed(self.chat.branch), None)
         self._was_busy = self.chat.busy
         self._offer_answer()
 
@@ -193,8 +195,12 @@ class ChatView(QWidget):
 
     def _show_streamed(self, message: Message) -> None:
         self.transcript.update_last(message)
-        if message.reply and (problem := message.reply.problem) and problem.fix:
-            self._show_problem(problem)
+        reply, before = message.reply, self._last_before_turn
+        is_unchanged = before and (before.id, before.text) == (message.id, message.text)
+        if reply and reply.problem and reply.problem.fix:
+            self._show_problem(reply.problem)
+        elif reply and reply.stop_reason is StopReason.END_OF_TURN and is_unchanged:
+            self.notice.show_note(self.tr("The model had nothing to add."))
 
     def _show_problem(self, problem: Problem) -> None:
         # The invitation has been taken up, and would be squeezed.
