@@ -103,6 +103,16 @@ def test_zoom_scales_the_text_of_a_chat(app):
     assert editor.font().pointSizeF() == usual
 
 
+def test_the_composer_fits_its_line_at_every_zoom(app):
+    app.press("Ctrl+N")
+    editor = app.tab.composer.editor
+    for _ in range(10):
+        app.press("Ctrl+=")
+        app.settle()
+        assert editor.viewport().font().pointSizeF() == editor.font().pointSizeF()
+        assert editor.verticalScrollBar().maximum() == 0
+
+
 def test_the_palette_runs_commands_and_opens_chats(app):
     app.save_chat("Trip to Kyoto", "Hi")
     app.wait(lambda: app.chat_list.entries)
@@ -165,6 +175,28 @@ def test_tab_goes_from_the_backups_to_the_harmless_button_first(app):
     assert dialog.rows.hasFocus()
     app.press("Tab")
     assert dialog.back_up_button.hasFocus()
+
+
+def test_enter_does_not_confirm_deleting_a_backup(app):
+    app.run(app.backups.back_up())
+    app.command("backups")
+    dialog = app.dialog(BackupsDialog)
+    app.wait(dialog.delete_button.isEnabled)
+    doomed = dialog.rows.current_row().key
+
+    def ask():
+        app.click(dialog.delete_button)
+        question = app.dialog(FormDialog)
+        assert question is not dialog
+        return question
+
+    question = ask()
+    answers = []
+    question.finished.connect(answers.append)
+    app.press("Return")
+    assert answers == [FormDialog.DialogCode.Rejected]
+    app.click(ask().accept_button)
+    app.wait(lambda: doomed not in [row.key for row in dialog.rows.rows])
 
 
 def test_a_short_tooltip_stays_on_one_line_and_a_long_one_wraps(qapp):

@@ -1,6 +1,5 @@
 """Dialogs that never block: `exec()` inside a coroutine would stall the other tasks."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -62,7 +61,7 @@ def ask_for_path(
         # Qt adds no suffix to a name with a dot in it.
         if saving and path.suffix.lower() not in _suffixes(filters):
             path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-            if os.path.exists(path):
+            if path.exists():
                 # Only the dialog asks before replacing a file, and it has not seen this name.
                 ask_for_path(parent, title, filters, then, start=path, saving=True)
                 return
@@ -120,7 +119,7 @@ class FormDialog(QDialog):
         self.form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self.form.setHorizontalSpacing(16)
         self.form.setVerticalSpacing(12)
-        buttons = QDialogButtonBox(_Button.Ok)
+        self.buttons = buttons = QDialogButtonBox(_Button.Ok)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accept_button = buttons.button(_Button.Ok)
@@ -167,6 +166,19 @@ class FormDialog(QDialog):
         explanation.setVisible(bool(hint))
         caption.setFixedHeight(field.sizeHint().height())
         return explanation
+
+
+def confirm_loss(
+    parent: QWidget, title: str, words: str, caption: str, then: Callable[[], object]
+) -> None:
+    """For what cannot be undone, so Enter cancels."""
+    dialog = FormDialog(parent, title, caption)
+    dialog.form.addRow(plain_label(words, wrap=True))
+    dialog.accepted.connect(then)
+    cancel = dialog.buttons.button(_Button.Cancel)
+    cancel.setDefault(True)
+    cancel.setFocus()
+    present(dialog)
 
 
 class OptionalNumber(QSpinBox):

@@ -1,9 +1,10 @@
 """The field in which messages are typed."""
 
+import math
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QImage, QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import QFontMetricsF, QImage, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from antiphon.services.chats.draft import Draft
@@ -106,10 +107,12 @@ class Editor(QPlainTextEdit):
             cursor.insertText(self._draft.text)
 
     def _zoom(self) -> None:
-        self.setFont(zoomed_font(self._theme))
+        # The viewport draws the placeholder, and under a style sheet it inherits no font.
+        for part in (self, self.viewport()):
+            part.setFont(zoomed_font(self._theme))
 
     def _fit(self) -> None:
-        spacing = self.fontMetrics().lineSpacing() + 1
+        spacing = math.ceil(QFontMetricsF(self.font()).lineSpacing()) + 1
         margins = self.contentsMargins()
         around = margins.top() + margins.bottom() + 2 * int(self.document().documentMargin())
         wanted = max(self._fewest_lines, int(self.document().size().height()))

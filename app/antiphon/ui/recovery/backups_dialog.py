@@ -10,7 +10,7 @@ from antiphon.core.errors import AntiphonError
 from antiphon.services.backups import Backups
 from antiphon.services.workers import Workers
 from antiphon.storage.backups import MOST_BACKUPS, MOST_DAYS, Backup
-from antiphon.ui.dialogs import FormDialog, present
+from antiphon.ui.dialogs import FormDialog, confirm_loss
 from antiphon.ui.figures import byte_size
 from antiphon.ui.notice import Notice
 from antiphon.ui.plain_text import plain_label
@@ -66,11 +66,14 @@ class BackupsDialog(FormDialog):
 
     def _confirm_deletion(self) -> None:
         if (row := self.rows.current_row()) and (backup := self._chosen(row)):
-            question = FormDialog(self, self.tr("Delete the backup"), self.tr("Delete"))
             words = self.tr("Delete the backup of {date}? This cannot be undone.")
-            question.form.addRow(plain_label(words.format(date=row.title), wrap=True))
-            question.accepted.connect(lambda: self._start(partial(self._backups.remove, backup)))
-            present(question)
+            confirm_loss(
+                self,
+                self.tr("Delete the backup"),
+                words.format(date=row.title),
+                self.tr("Delete"),
+                lambda: self._start(partial(self._backups.remove, backup)),
+            )
 
     def _start(self, work: Callable[[], Awaitable[None]]) -> None:
         async def run() -> None:

@@ -11,8 +11,7 @@ from antiphon.services.backups import Backups
 from antiphon.services.workers import Workers
 from antiphon.storage.backups import Backup
 from antiphon.storage.database_errors import is_damage
-from antiphon.ui.dialogs import FormDialog, present
-from antiphon.ui.plain_text import plain_label
+from antiphon.ui.dialogs import confirm_loss, present
 from antiphon.ui.recovery.backups_dialog import BackupsDialog
 from antiphon.ui.window import MainWindow
 
@@ -83,14 +82,12 @@ class Recovery(QObject):
         if not self._archive.is_behind:
             self.may_quit.emit()
             return
-        question = FormDialog(self._window, self.tr("Not yet saved"), self.tr("Quit anyway"))
         words = self.tr(
             "Your latest changes cannot be saved, and will be lost if you quit now. "
             "Once the disk has room and may be written to, they are saved within seconds."
         )
-        question.form.addRow(plain_label(words, wrap=True))
-        question.accepted.connect(self.may_quit)
-        present(question)
+        title, caption = self.tr("Not yet saved"), self.tr("Quit anyway")
+        confirm_loss(self._window, title, words, caption, self.may_quit.emit)
 
     def _tell_of_catching_up(self) -> None:
         self._window.notice.show_note(self.tr("Saving works again, and everything is saved."))
