@@ -44,4 +44,8 @@ class Middle(QFrame):
         return False
 
     def _turn_page(self) -> None:
-        self._pages.setCurrentWidget(self._workspace if self._workspace.docks else self._welcome)
+        if self._workspace.docks:
+            self._pages.setCurrentWidget(self._workspace)
+        elif self._pages.currentWidget() is self._workspace:
+            self._pages.setCurrentWidget(self._welcome)
+            self._welcome.setFocus()

@@ -54,7 +54,7 @@ def test_closing_the_last_tab_shows_the_welcome_page(app):
     app.press("Ctrl+N")
     assert not app.window.welcome.isVisible()
     app.click(header(app, app.tab).findChild(QAbstractButton))
-    assert app.window.welcome.isVisible()
+    assert app.window.welcome.isVisible() and app.window.welcome.hasFocus()
     assert app.tab is None
 
 
