@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Behind the words that a search found, in both themes.
+HIGHLIGHTER = "#f7b844"
+
 
 @dataclass(frozen=True, slots=True)
 class Colors:
@@ -16,7 +19,7 @@ class Colors:
     border: str
     text: str
     muted: str
-    # Disabled icons.
+    # Disabled icons, buttons and menu items.
     faint: str
     accent: str
     on_accent: str

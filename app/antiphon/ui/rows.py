@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from antiphon.ui.colors import HIGHLIGHTER
 from antiphon.ui.plain_text import plain_tooltip
 from antiphon.ui.theme import Theme
 
@@ -200,7 +201,7 @@ class _RowPainter(QStyledItemDelegate):
         if shift and row.marks and (space := text.find(" ", shift - 1, row.marks[0][0])) >= 0:
             shift = space + 1
         lead = "…" if shift else ""
-        highlight = QColor(self._theme.colors.warning)
+        highlight = QColor(HIGHLIGHTER)
         highlight.setAlpha(70)
         for start, end in row.marks:
             left, right = (metrics.horizontalAdvance(lead + text[shift:at]) for at in (start, end))

@@ -61,6 +61,7 @@ def test_each_bad_file_is_named_and_the_good_one_attached(app, report, tmp_path)
     drop(app.tab, tmp_path / "blob.bin", tmp_path / "gone.txt", report)
     app.wait(lambda: app.tab.chat.draft.attachments)
     said = app.tab.composer.notice.text()
+    assert all(line.startswith("• ") for line in said.splitlines())
     assert "blob.bin" in said and "gone.txt" in said
 
 

@@ -175,5 +175,7 @@ class Composer(QWidget):
     def _tell(self, words: str, is_error: bool = False) -> None:
         """Of several files attached at once, each keeps its say."""
         self._remarks.append(words)
-        show = self.notice.show_error if is_error or self._remarks[1:] else self.notice.show_note
-        show("\n".join(self._remarks))
+        if len(self._remarks) > 1:
+            self.notice.show_error("\n".join(f"• {remark}" for remark in self._remarks))
+        else:
+            (self.notice.show_error if is_error else self.notice.show_note)(words)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from antiphon.ui.colors import HIGHLIGHTER
 from antiphon.ui.transcript.canvas import Canvas
 from antiphon.ui.transcript.lines import utf16_length
 from antiphon.ui.transcript.pacer import Pacer
@@ -18,7 +19,6 @@ from antiphon.ui.transcript.section import REASONING
 from antiphon.ui.transcript.selection import blocks_of
 
 _MAX_LIT = 400
-_HIGHLIGHTER = "#f7b844"
 
 
 class Finder(QObject):
@@ -100,7 +100,7 @@ class Finder(QObject):
             selection = QTextEdit.ExtraSelection()
             selection.cursor = cursor
             is_current = cursor.selectionStart() == current
-            selection.format.setBackground(look.wash(_HIGHLIGHTER, 1 if is_current else 0.28))
+            selection.format.setBackground(look.wash(HIGHLIGHTER, 1 if is_current else 0.28))
             if is_current:
                 selection.format.setForeground(Qt.GlobalColor.black)
             lit.append(selection)
