@@ -184,11 +184,20 @@ def test_typing_after_a_click_among_the_messages_goes_to_the_composer(app):
 
 
 def test_a_continuation_that_adds_nothing_says_so_and_keeps_the_figures(ready):
-    sample(ready.tab.chat, max_tokens=200)
-    first = ask(ready, "What is the capital of France? Answer in one word.")
+    sample(ready.tab.chat, grammar='root ::= "Paris."')
+    first = ask(ready, "What is the capital of France?")
     assert first.reply.stop_reason is StopReason.END_OF_TURN
     assert not ready.tab.view.notice.isVisible()
     ready.press("Ctrl+Shift+R")
     again = settle(ready)[-1]
     assert (again.text, again.reply.stats) == (first.text, first.reply.stats)
     assert ready.tab.view.notice.isVisible() and "nothing to add" in ready.tab.view.notice.text()
+
+
+def test_editing_a_long_message_shows_the_caret(app):
+    tab = open_saved(app, "line\n" * 60 + "end", "Yes")
+    app.press("Ctrl+E")
+    app.settle()
+    editor = tab.view.message_editor.editor
+    assert editor.textCursor().atEnd()
+    assert editor.viewport().rect().contains(editor.cursorRect().center())

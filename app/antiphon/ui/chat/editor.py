@@ -4,7 +4,14 @@ import math
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QImage, QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QImage,
+    QInputMethodEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QPlainTextEdit
 
 from antiphon.services.chats.draft import Draft
@@ -86,6 +93,10 @@ class Editor(QPlainTextEdit):
             self.picture_pasted.emit(source.imageData())
         else:
             super().insertFromMimeData(source)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.ensureCursorVisible()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
