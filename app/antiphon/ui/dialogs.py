@@ -28,6 +28,7 @@ from antiphon.ui.plain_text import plain_label
 from antiphon.ui.theme import set_role
 
 _Button = QDialogButtonBox.StandardButton
+_FILE_TYPE = re.compile(r"\.[A-Za-z]{2,4}")
 _FILE_TYPE_COLUMN = 2
 _FILE_DIALOG_ICONS = {
     "backButton": "arrow-left",
@@ -58,8 +59,8 @@ def ask_for_path(
 
     def choose() -> None:
         path = Path(dialog.selectedFiles()[0])
-        # Qt adds no suffix to a name with a dot in it.
-        if saving and path.suffix.lower() not in _suffixes(filters):
+        # Qt adds no suffix to a name with a dot in it, such as "notes v1.2".
+        if saving and not _FILE_TYPE.fullmatch(path.suffix):
             path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
             if path.exists():
                 # Only the dialog asks before replacing a file, and it has not seen this name.
