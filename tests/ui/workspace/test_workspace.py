@@ -3,7 +3,7 @@ import gc
 import json
 import random
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -252,3 +252,16 @@ def test_the_front_tabs_header_stays_in_sight_as_it_grows_and_its_pane_narrows(a
     app.window.resize(app.window.width() - 150, app.window.height())
     app.settle()
     app.wait(is_whole)
+
+
+def test_a_header_is_revealed_whole_before_its_row_has_been_laid_out(app):
+    *_, front = open_saved(app, *["a title that fills a header"] * 6, "x")
+    app.settle()
+    grown, dock = header(app, front), app.workspace.docks[front.key]
+    front.chat.set_title("a title that is a good deal longer")
+    # The order that a busy event loop gives: the header grows, then its timer fires.
+    QApplication.sendPostedEvents(grown, QEvent.Type.LayoutRequest)
+    grown.adjustSize()
+    [timer] = dock.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    timer.timeout.emit()
+    assert grown.visibleRegion().boundingRect().width() == grown.width() > 150

@@ -1,6 +1,6 @@
 """One tab, and its header."""
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QIcon, QPainter, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QToolTip
 from PySide6QtAds import CDockManager, CDockWidget
@@ -63,6 +63,8 @@ class Dock(CDockWidget):  # type: ignore[misc]
             row = self.header
             while not isinstance(row, QScrollArea):
                 row = row.parentWidget()
+            # The row may not have grown with the header yet, and could not scroll far enough.
+            QCoreApplication.sendEvent(row, QEvent(QEvent.Type.LayoutRequest))
             row.ensureWidgetVisible(self.header, 0, 0)
 
     def _seen(self, visible: bool) -> None:
