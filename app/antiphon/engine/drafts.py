@@ -13,7 +13,7 @@ _REMEMBERED_REPLIES = 16
 # Less likely guesses only ever fill a group of rows.
 _LEAST_CHANCE = 0.02
 # The best of many rough estimates flatters itself.
-_MARGIN = 1.02
+_MARGIN = 1.04
 
 
 class Drafter:

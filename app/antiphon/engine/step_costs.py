@@ -66,7 +66,7 @@ class StepCosts:
         if rows not in self._bases:
             return self._expected(rows) + self._per_cell * depth
         unused_steps = self._steps - self._seen_at[rows]
-        doubt = min(_MOST_DOUBT, _DOUBT_A_STEP * unused_steps / len(self._samples[rows]) ** 2)
+        doubt = min(_MOST_DOUBT, _DOUBT_A_STEP * unused_steps / len(self._samples[rows]) ** 3)
         return self._bases[rows] * (1 - doubt) + self._per_cell * depth
 
     def _fit(self, rows: int) -> None:
