@@ -7,7 +7,7 @@ _STEP_S = 0.2
 # Reaching the fast attention kernel is worth a longer step.
 _LONGEST_STEP_S = 1.0
 # Progress shows between steps, and an interrupted step is lost.
-_INTERRUPTIBLE_STEP_S = 2.0
+_INTERRUPTIBLE_STEP_S = 6.0
 _FIRST_CHUNK = 32
 _SMALLEST_CHUNK = 8
 _SMOOTHING = 0.4

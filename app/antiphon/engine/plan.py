@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from antiphon.core.batch import KERNEL_ROWS
 from antiphon.engine.tokens import common_length
 from antiphon.engine.work import Work
 
@@ -66,10 +67,8 @@ def plan_step(
         # A first token does not wait for a piece of a long prompt to be computed beside it.
         if finishes_one and work.gap > prefill_budget:
             continue
-        # Few rows miss the fast attention kernel, which matters more the deeper they lie.
-        # So the odd piece of a long prompt goes first, and not last.
-        odd = work.gap % budget if 0 < budget == prefill_budget else 0
-        if count := min(odd or budget, work.gap, *ahead):
+        most = _odd_piece_first(work.gap, budget) if 0 < budget == prefill_budget else budget
+        if count := min(most, work.gap, *ahead):
             tokens[work] = count
             budget -= count
             finishes_one |= count == work.gap
@@ -77,6 +76,12 @@ def plan_step(
     if picture and (step_number % 2 == 0 or not tokens):
         tokens = picture
     return Plan(tokens, frozenset(followers), stops)
+
+
+def _odd_piece_first(gap: int, budget: int) -> int:
+    """A short last piece would miss the fast attention kernel where depth makes that dearest."""
+    piece = budget if budget % KERNEL_ROWS else KERNEL_ROWS
+    return budget - -gap % piece
 
 
 def _shared_ahead(leader: Work, work: Work) -> int:
