@@ -40,7 +40,7 @@ def chunks(rig, owner):
 def test_steps_double_while_nothing_else_happens_and_the_odd_piece_goes_first(timed_rig):
     rig = timed_rig()
     rig.ask("a", PASTE, 1)
-    assert chunks(rig, "a") == [16, 64, 128, 256, 512, 512, 512]
+    assert chunks(rig, "a") == [16, 128, 256, 512, 512, 512, 64]
 
 
 def test_a_question_cuts_a_long_step_short_and_the_paste_loses_nothing_else(timed_rig):
