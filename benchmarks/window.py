@@ -71,6 +71,7 @@ async def streaming(application: Application, model: Path) -> dict[str, float]:
 
     from antiphon.core.model import LoadOptions
     from antiphon.core.sampling import Sampling
+    from antiphon.ui.chat.command import Command
 
     await application.start()
     await application.choice.use(model, LoadOptions(pool_cells=16_384))
@@ -87,8 +88,12 @@ async def streaming(application: Application, model: Path) -> dict[str, float]:
 
     def keep_writing() -> None:
         for number, tab in enumerate(writers):
-            if not tab.busy:
+            if not tab.chat.branch:
+                tab.chat.set_settings(replace(tab.chat.settings, sampling=Sampling(max_tokens=200)))
                 tab.send_text(f"Write a long story about lighthouse number {number}.")
+            elif not tab.busy:
+                # Follow-ups would make ever deeper chats, and ever slower steps.
+                tab.offer()[Command.REGENERATE]()
 
     keep_writing()
     await until(lambda: all(len(tab.chat.branch) > 1 for tab in workspace.tabs()))
