@@ -18,7 +18,7 @@ from antiphon.ui.theme import Theme
 
 TITLE, MODEL, ID, STATE, OWN, SHARED, BYTES, PLACE, SPEED, FIRST_TOKEN, LAST_USE = range(11)
 # In digits, unless the heading is wider. The title takes the rest.
-_WIDTHS = (0, 10, 3, 9, 5, 5, 6, 8, 4, 6, 7)
+_WIDTHS = (0, 10, 3, 9, 5, 5, 6, 8, 5, 6, 7)
 _PADDING = 16
 _NUMBERS = (ID, OWN, SHARED, BYTES, SPEED, FIRST_TOKEN, LAST_USE)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
