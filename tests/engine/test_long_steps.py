@@ -66,6 +66,16 @@ def test_stop_cuts_a_long_step_short(timed_rig):
     assert len(chunks(rig, "a")) == 4
 
 
+@pytest.mark.parametrize(("closed", "steps"), [("a", 4), ("idle", 5)])
+def test_closing_a_tab_cuts_a_long_step_short_only_if_it_has_a_request(timed_rig, closed, steps):
+    rig = timed_rig()
+    rig.send("a", PASTE)
+    rig.step(4)
+    rig.meanwhile.append(lambda: rig.post(commands.Release(closed)))
+    rig.step()
+    assert len(chunks(rig, "a")) == steps
+
+
 def test_a_step_that_is_nearly_done_is_left_to_end(timed_rig):
     rig = timed_rig()
     rig.send("a", PASTE)
@@ -84,7 +94,7 @@ def test_prefill_gets_on_though_every_step_is_disturbed(timed_rig):
     rig = timed_rig()
     paste = rig.send("a", PASTE, 1)
     for _ in range(40):
-        rig.meanwhile.append(lambda: rig.post(commands.Stop("nobody")))
+        rig.meanwhile.append(lambda: rig.post(commands.Cancel("none")))
         rig.step()
     assert paste.tokens
 

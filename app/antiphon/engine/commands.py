@@ -102,5 +102,3 @@ Command = (
     | Forget
     | Quit
 )
-# These do not wait for a long step to end.
-Urgent = RemoveModel | Submit | Cancel | Stop | Release | Forget | Quit

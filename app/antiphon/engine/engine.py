@@ -50,7 +50,7 @@ class Engine:
 
     def post(self, command: commands.Command) -> None:
         self._commands.put(command)
-        if isinstance(command, commands.Urgent):
+        if self._is_urgent(command):
             self._interruption.request()
 
     def run(self) -> None:
@@ -89,6 +89,16 @@ class Engine:
     def _has_work(self) -> bool:
         return self._has_requests or self._warming is not None
 
+    def _is_urgent(self, command: commands.Command) -> bool:
+        """Whether it is worth losing a long step for. Any thread asks, so it reads copies."""
+        match command:
+            case commands.Stop(owner) | commands.Release(owner) | commands.Forget(owner):
+                pools = list(self.pools.values())
+                return any(job.owner == owner for pool in pools for job in list(pool.roster.jobs))
+            case commands.Submit() | commands.Cancel() | commands.RemoveModel() | commands.Quit():
+                return True
+        return False
+
     def _drain(self, wait_s: float | None) -> None:
         try:
             self._interruption.reset()
@@ -104,7 +114,7 @@ class Engine:
             return
 
     def _obey(self, command: commands.Command) -> None:
-        if isinstance(command, commands.Urgent):
+        if self._is_urgent(command):
             self._interruption.quiet_steps = 0
         match command:
             case commands.AddModel(model, backend, fingerprint, checkpoint_bytes):
