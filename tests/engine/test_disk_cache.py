@@ -135,3 +135,27 @@ def test_a_fork_of_a_closed_chat_starts_from_its_checkpoint(fake_rig):
     fork = fake_rig(family=MemoryFamily.HYBRID).ask("fork", [*CHAT[:70], 9])
     assert fork.last.stats.reused_tokens == 60
     assert fork.tokens == expected_reply([*CHAT[:70], 9], 4)
+
+
+def test_many_questions_of_one_document_do_not_push_out_other_chats(fake_rig, folders):
+    rig, document = fake_rig(cap_bytes=20_000), [7, 8] * 100
+
+    def ask_and_close(owner, tokens):
+        sent = rig.ask(owner, tokens, 1)
+        rig.post(commands.Release(owner))
+        rig.step()
+        return sent.last.stats.reused_tokens
+
+    ask_and_close("a", CHAT)
+    reused = [ask_and_close(f"question {n}", [*document, n]) for n in range(10, 40)]
+    assert reused == [0, *[200] * 29]
+    assert len(list(folders.kv_cache.iterdir())) == 3
+    assert reused_after_restart(fake_rig) == 80
+
+    # A chat that has a file keeps it up to date, and one that goes its own way gets one.
+    for owner, tokens in (
+        ("question 10", [*document, *[10] * 9]),
+        ("long", [*document, *[9] * 30]),
+    ):
+        ask_and_close(owner, tokens)
+        assert ask_and_close(owner, [*tokens, 5]) == len(tokens)

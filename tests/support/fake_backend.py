@@ -40,6 +40,7 @@ class FakeSampler:
 class FakeBackend:
     end_tokens = frozenset({END})
     can_be_stopped = False
+    has_fast_kernel = False
     stop_flag = b"\0"
 
     def __init__(self, cells=256, sequences=4, family=MemoryFamily.PLAIN, batch_tokens=64):
@@ -75,7 +76,7 @@ class FakeBackend:
 
     def decode(self, runs):
         self.on_decode(runs)
-        rows = sum(len(run.tokens) for run in runs)
+        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
         assert 0 < rows <= self.shape.batch_tokens
         assert self.used_cells + rows <= self.shape.cells, "the ledger let too much through"
         if self.stop_flag[0]:

@@ -21,6 +21,8 @@ class Run:
     tokens: Sequence[int]
     # How many of its last tokens get logits: more than one to check a draft.
     logit_rows: int
+    # Rows that are computed after the tokens and thrown away, to reach the fast kernel.
+    filler_rows: int = 0
 
 
 @dataclass(frozen=True, slots=True)

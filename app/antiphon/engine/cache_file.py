@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import xxhash
 
+from antiphon.core.buffers import blank_buffer
 from antiphon.core.files import replacing
 from antiphon.engine.tokens import packed, unpacked
 
@@ -33,8 +34,8 @@ class Outline:
 @dataclass(frozen=True, slots=True)
 class SavedSequence:
     tokens: list[int]
-    state: bytearray
-    checkpoints: dict[int, bytearray]
+    state: memoryview
+    checkpoints: dict[int, memoryview]
 
     @property
     def outline(self) -> Outline:
@@ -47,7 +48,7 @@ class SavedSequence:
 
 def write(path: Path, saved: SavedSequence, fingerprint: str) -> None:
     parts = [(len(saved.tokens), saved.state), *saved.checkpoints.items()]
-    chunks: list[bytes | bytearray] = [
+    chunks: list[bytes | memoryview] = [
         _HEADER.pack(_MAGIC, len(saved.tokens), len(parts)),
         packed(saved.tokens),
         *(_PART.pack(position, len(state)) for position, state in parts),
@@ -67,7 +68,7 @@ def read(path: Path, fingerprint: str) -> SavedSequence:
     """llama.cpp checks neither whose state it is given nor that it is whole, so this must."""
     with path.open("rb") as file:
         head, tokens, parts = _read_head(file)
-        states = [bytearray(size) for _, size in parts]
+        states = [blank_buffer(size) for _, size in parts]
         for state in states:
             file.readinto(state)
         if file.read() != _checksum(fingerprint, [head, *states]):
@@ -90,7 +91,7 @@ def _read_head(file: BinaryIO) -> tuple[bytes, list[int], list[tuple[int, int]]]
     return header + tokens + table, unpacked(tokens), parts
 
 
-def _checksum(fingerprint: str, chunks: list[bytes | bytearray]) -> bytes:
+def _checksum(fingerprint: str, chunks: list[bytes | memoryview]) -> bytes:
     checksum = xxhash.xxh3_128(fingerprint.encode())
     for chunk in chunks:
         checksum.update(chunk)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
+from antiphon.core.batch import DRAFT_ROWS, KERNEL_ROWS, DecodeResult, Run, TileRun
 from antiphon.core.report import DecodeStep, StepShare
 from antiphon.engine.backend import Backend
 from antiphon.engine.drafts import Drafter
@@ -70,6 +71,8 @@ class Decoder:
     ) -> tuple[DecodeResult, DecodeStep]:
         """Draft tokens are left in the context unrecorded, for the caller to accept or undo."""
         runs = [_run(work, count, drafts.get(work, [])) for work, count in plan.tokens.items()]
+        if not all(work.is_streaming for work in plan.tokens):
+            runs = self._filled(runs)
         shares = tuple(
             _share(work, count, len(drafts.get(work, []))) for work, count in plan.tokens.items()
         )
@@ -85,6 +88,22 @@ class Decoder:
             for work in plan.tokens:
                 self._memory.clear(work.leased)
         return result, step
+
+    def _filled(self, runs: list[Run]) -> list[Run]:
+        """Deep in a chat, 50 tokens take nearly twice as long as 64."""
+        memory, rows = self._memory, sum(len(run.tokens) for run in runs)
+        if not (self.drafter and self._backend.has_fast_kernel and memory.rewinds_freely):
+            return runs
+        # Runs of equal length would each go through the slow kernel by themselves.
+        *others, longest = sorted(runs, key=lambda run: len(run.tokens))
+        filler = KERNEL_ROWS - rows
+        room = memory.shape.chat_tokens - longest.position - len(longest.tokens)
+        cells = memory.ledger.cells_held_by({run.sequence_id for run in runs})
+        if filler <= min(room, memory.ledger.free - rows) and (
+            self.drafter.costs.gains_from_filling(rows, _depth(runs), cells)
+        ):
+            return [*others, replace(longest, filler_rows=filler)]
+        return runs
 
     def _can_undo(self, prefilling: list[W]) -> bool:
         is_all_text = not any(work.tiles.at(work.computed) for work in prefilling)
@@ -106,18 +125,21 @@ class Decoder:
                 self._memory.checkpoint(work.leased)
 
     def _learn(self, runs: list[Run], step: DecodeStep) -> None:
-        rows = sum(len(run.tokens) for run in runs)
+        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
         if prefill := sum(share.prefill_tokens for share in step.shares):
             self.pace.observe(prefill, rows, step.duration_s)
         elif self.drafter:
-            depth = sum(run.position * len(run.tokens) for run in runs)
-            self.drafter.costs.observe(rows, depth, step.duration_s)
+            self.drafter.costs.observe(rows, _depth(runs), step.duration_s)
 
 
 def _run(work: Work, count: int, draft: list[int]) -> Run:
     slot, start, end = work.leased, work.computed, work.computed + count
     logit_rows = 1 + len(draft) if end > work.reuse_limit else 0
     return Run(slot.id, slot.position(start), work.tokens[start:end] + draft, logit_rows)
+
+
+def _depth(runs: list[Run]) -> int:
+    return sum(run.position * len(run.tokens) for run in runs)
 
 
 def _tile_run(plan: Plan[W]) -> TileRun | None:

@@ -39,7 +39,7 @@ class DiskCache:
 
     def __init__(self, folder: Path, cap_bytes: int) -> None:
         self._folder = folder
-        self._cap_bytes = cap_bytes
+        self.cap_bytes = cap_bytes
         self.size_bytes = 0
         # Called on the writer's thread.
         self.on_change: Callable[[], None] = lambda: None
@@ -53,7 +53,7 @@ class DiskCache:
 
     @property
     def accepts_writes(self) -> bool:
-        return self._cap_bytes > 0 and not self.is_behind
+        return self.cap_bytes > 0 and not self.is_behind
 
     @property
     def is_behind(self) -> bool:
@@ -62,7 +62,7 @@ class DiskCache:
         return sum(saved.size_bytes for saved in backlog if saved) >= _BACKLOG_BYTES
 
     def set_cap(self, cap_bytes: int) -> None:
-        self._cap_bytes = cap_bytes
+        self.cap_bytes = cap_bytes
         self._writer.submit(self._trim)
 
     def discover(self, fingerprint: str) -> None:
@@ -74,7 +74,7 @@ class DiskCache:
             return [entry for entry in self._entries.values() if entry.fingerprint == fingerprint]
 
     def write(self, fingerprint: str, owner: str, saved: SavedSequence) -> None:
-        if saved.size_bytes <= self._cap_bytes:
+        if saved.size_bytes <= self.cap_bytes:
             path = self._folder / f"{disk_key(owner)}-{fingerprint}.kv"
             entry = Entry(path, fingerprint, saved.outline, saved)
             with self._lock:
@@ -147,7 +147,7 @@ class DiskCache:
         total_bytes = kept_bytes = 0
         for path, status in sorted(files, key=lambda file: -file[1].st_mtime_ns):
             total_bytes += status.st_size
-            if total_bytes > self._cap_bytes:
+            if total_bytes > self.cap_bytes:
                 self._delete(path.name)
             else:
                 kept_bytes = total_bytes

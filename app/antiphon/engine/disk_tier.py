@@ -15,6 +15,8 @@ from antiphon.engine.work import Work
 # A file is read whole, so it must save at least this many tokens, and this part of its own.
 _LEAST_GAIN = 8
 _LEAST_GAIN_PART = 1 / 16
+# Of the cache, for chats that differ by less than that part: many questions of one document.
+_COPIES_PART = 1 / 8
 
 
 class DiskTier:
@@ -38,6 +40,8 @@ class DiskTier:
 
         While tabs run, a disk that is far behind is skipped rather than waited for.
         """
+        if slot.unsaved and self._has_enough_copies(slot):
+            slot.unsaved = False
         if slot.unsaved and wait_for_disk and not self._cache.accepts_writes:
             self._cache.flush()
         with suppress(MemoryError):
@@ -49,7 +53,9 @@ class DiskTier:
     def start_restore(self, work: Work, slots: Slots, protected: Set[str]) -> None:
         """Any chat's entry serves, so a fork of a closed chat starts warm too."""
         entries = self._cache.entries(self._fingerprint)
-        reach = {entry: self._reach(entry.outline, work) for entry in entries}
+        reach = {
+            entry: self._reach(entry.outline, work.tokens, work.reuse_limit) for entry in entries
+        }
         for entry in sorted(entries, key=lambda e: (-reach[e], len(e.outline.tokens))):
             if self._is_worthwhile(entry.outline, reach[entry], work, slots, protected):
                 work.restore = self._cache.read(entry)
@@ -62,7 +68,7 @@ class DiskTier:
         saved, work.restore = work.restore.result(), None
         if saved is None:
             return
-        reach = self._reach(saved.outline, work)
+        reach = self._reach(saved.outline, work.tokens, work.reuse_limit)
         if self._is_worthwhile(saved.outline, reach, work, slots, protected):
             gain = reach - work.computed
             self._memory.clear(work.slot)
@@ -74,8 +80,19 @@ class DiskTier:
                 self._journal.restored_tokens += gain
                 self._journal.note(EventKind.RESTORED, work.owner, reach)
 
-    def _reach(self, outline: Outline, work: Work) -> int:
-        common = min(common_length(outline.tokens, work.tokens), work.reuse_limit)
+    def _has_enough_copies(self, slot: Slot) -> bool:
+        """Each file holds the whole document, and hundreds would push out every other chat."""
+        cells = len(slot.tokens)
+        copies = sum(
+            self._reach(entry.outline, slot.tokens, cells) >= cells * (1 - _LEAST_GAIN_PART)
+            for entry in self._cache.entries(self._fingerprint)
+        )
+        copies_bytes = copies * cells * self._memory.shape.bytes_per_cell
+        is_full = copies_bytes > self._cache.cap_bytes * _COPIES_PART
+        return is_full and disk_key(slot.owner) not in self.keys()
+
+    def _reach(self, outline: Outline, tokens: list[int], limit: int) -> int:
+        common = min(common_length(outline.tokens, tokens), limit)
         if self._memory.rewinds_freely:
             return common
         usable = (len(outline.tokens), *outline.checkpoint_positions)

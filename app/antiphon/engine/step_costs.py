@@ -69,6 +69,18 @@ class StepCosts:
         doubt = min(_MOST_DOUBT, _DOUBT_A_STEP * unused_steps / len(self._samples[rows]) ** 3)
         return self._bases[rows] * (1 - doubt) + self._per_cell * depth
 
+    def gains_from_filling(self, rows: int, depth: int, cells: int) -> bool:
+        """Whether a step would be quicker with enough rows for the fast attention kernel.
+
+        That kernel has every row attend to all `cells` that the step's sequences hold.
+        """
+        if rows >= KERNEL_ROWS or not self._bases:
+            return False
+        saved = self._per_cell * (depth - _weighted(KERNEL_ROWS, KERNEL_ROWS * cells))
+        known = max(self._bases)
+        more = (_usual_cost(KERNEL_ROWS) - _usual_cost(rows)) / _usual_cost(known)
+        return saved > max(0, more) * self._bases[known]
+
     def _fit(self, rows: int) -> None:
         # Noise only ever adds time, so the lower middle is the truer figure.
         costs = [cost - self._per_cell * depth for cost, depth in self._samples[rows]]

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antiphon.core.batch import DRAFT_ROWS, DecodeResult, Run, TileRun
+from antiphon.core.buffers import blank_buffer
 from antiphon.core.errors import AntiphonError, Fix
-from antiphon.core.model import LoadOptions, MemoryFamily, PoolShape
+from antiphon.core.model import KvType, LoadOptions, MemoryFamily, PoolShape
 from antiphon.core.report import TokenOdds
 from antiphon.core.request import Prompt
 from antiphon.core.sampling import Sampling
@@ -46,6 +47,8 @@ class Context:
         self.end_tokens = model.vocabulary.end_tokens
         self.piece = model.vocabulary.piece
         self.can_be_stopped = not model.gpu_layers
+        is_flash = options.flash_attention is not False and options.kv_type is KvType.F16
+        self.has_fast_kernel = is_flash and not model.gpu_layers
         with ExitStack() as owned:
             owned.enter_context(model.handle.borrowed())
             self.layout = f"kv={options.kv_type} flash={options.flash_attention} unified"
@@ -88,7 +91,7 @@ class Context:
         return bool(tokens) and min(tokens) >= 0 and max(tokens) < self._model.vocabulary.size
 
     def decode(self, runs: Sequence[Run]) -> DecodeResult:
-        rows = sum(len(run.tokens) for run in runs)
+        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
         if not 0 < rows <= self._batch_tokens:
             raise ValueError(f"{rows} tokens do not suit a batch of {self._batch_tokens}")
         if len({self._checked(run.sequence_id) for run in runs}) < len(runs):
@@ -101,6 +104,9 @@ class Context:
         result = self._finish(api.llama_decode(self._handle.pointer, self._batch.pointer))
         if result is DecodeResult.DONE:
             self._logit_rows = logit_rows
+            for run in runs:
+                if run.filler_rows:
+                    self.remove(run.sequence_id, run.position + len(run.tokens))
         return result
 
     def decode_tile(self, run: TileRun) -> DecodeResult:
@@ -161,16 +167,16 @@ class Context:
         size = api.llama_state_seq_get_size_ext(self._handle.pointer, -1, _state_flags(True))
         return int(size) // (each + _CELL_RECORD_BYTES) * each
 
-    def save(self, sequence_id: int, *, partial: bool) -> bytearray | None:
+    def save(self, sequence_id: int, *, partial: bool) -> memoryview | None:
         """`partial` takes only what cannot be rewound: the window and the recurrent state."""
         which = self._checked(sequence_id), _state_flags(partial)
-        state = bytearray(api.llama_state_seq_get_size_ext(self._handle.pointer, *which))
+        state = blank_buffer(api.llama_state_seq_get_size_ext(self._handle.pointer, *which))
         written = api.llama_state_seq_get_data_ext(
             self._handle.pointer, _as_array(state), len(state), *which
         )
         return state if written else None
 
-    def restore(self, sequence_id: int, state: bytearray, *, partial: bool) -> bool:
+    def restore(self, sequence_id: int, state: memoryview, *, partial: bool) -> bool:
         """llama.cpp trusts `state`, so it must be exactly what `save` gave."""
         which = self._checked(sequence_id), _state_flags(partial)
         return bool(
@@ -197,14 +203,16 @@ class Context:
         batch, row, logit_rows = self._batch.pointer, 0, {}
         # Recurrent models put only rising, consecutive IDs in one pass.
         for run in sorted(runs, key=lambda run: run.sequence_id):
-            for position, token in enumerate(run.tokens, run.position):
+            end = row + len(run.tokens)
+            tokens = [*run.tokens, *[0] * run.filler_rows]
+            for position, token in enumerate(tokens, run.position):
                 batch.token[row] = token
                 batch.pos[row] = position
                 batch.n_seq_id[row] = 1
                 batch.seq_id[row][0] = run.sequence_id
                 batch.logits[row] = False
                 row += 1
-            logit_rows[run.sequence_id] = range(row - min(run.logit_rows, len(run.tokens)), row)
+            logit_rows[run.sequence_id] = range(end - min(run.logit_rows, len(run.tokens)), end)
             for wanted in logit_rows[run.sequence_id]:
                 batch.logits[wanted] = True
         batch.n_tokens = row
@@ -234,5 +242,5 @@ def _state_flags(partial: bool) -> int:
     return int(api.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY if partial else 0)
 
 
-def _as_array(state: bytearray) -> Any:
+def _as_array(state: memoryview) -> Any:
     return (ctypes.c_uint8 * len(state)).from_buffer(state)
