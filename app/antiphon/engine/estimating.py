@@ -75,5 +75,7 @@ def _pool_for(
     growth = (large.total - small.total) // (DEFAULT_CELLS[1] - DEFAULT_CELLS[0])
     other_bytes = small.total - DEFAULT_CELLS[0] * growth + projector_bytes
     sizes = replace(sizes, bytes_per_cell=growth)
-    cells = choose_cells(options, sizes, model.trained_tokens, other_bytes, machine, gpu_room)
+    # Room for two whole chats, if there can be two.
+    useful = min(2, sequences) * model.trained_tokens
+    cells = choose_cells(options, sizes, useful, other_bytes, machine, gpu_room)
     return cells, sequences

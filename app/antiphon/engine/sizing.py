@@ -96,7 +96,7 @@ def choose_sequences(options: LoadOptions, sizes: CacheSizes, window: int, machi
 def choose_cells(
     options: LoadOptions,
     sizes: CacheSizes,
-    trained: int,
+    useful: int,
     other_bytes: int,
     machine: Machine,
     gpu_room_bytes: int = 0,
@@ -112,7 +112,7 @@ def choose_cells(
         if machine.gpus[0].kind is DeviceKind.INTEGRATED:
             on_gpu = min(on_gpu, affordable)
         affordable = max(on_gpu, min(affordable, _CELLS_BEFORE_LAYERS))
-    cells = _clamp(min(affordable, 2 * trained or affordable), *DEFAULT_CELLS)
+    cells = _clamp(min(affordable, useful or affordable), *DEFAULT_CELLS)
     return cells - cells % _CELL_STEP
 
 

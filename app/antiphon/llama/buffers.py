@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from antiphon.core.memory import Allocation, Footprint
 from antiphon.llama.cache_sizes import caches_in
 
-_BUFFER = re.compile(r"(\S+) +(model|LoRA|compute|output) buffer size = +([\d.]+) MiB")
+_BUFFER = re.compile(r": +(\S+) +(model|LoRA|compute|output) buffer size = +([\d.]+) MiB")
 _ASSIGNED = re.compile(r"layer +(\d+) assigned to device ([^,\s]+)")
 
 

@@ -9,7 +9,7 @@ from typing import Self
 _CACHE = re.compile(r"(\w+): size = +([\d.]+) MiB \( *(\d+) cells")
 _WINDOW_CACHE_FOLLOWS = re.compile(r"creating +SWA KV cache")
 _LAYER = re.compile(r"layer +\d+: dev = (\S+)")
-_BUFFER = re.compile(r"(\S+) (?:KV|RS) buffer size = +([\d.]+) MiB")
+_BUFFER = re.compile(r": +(\S+) (?:KV|RS) buffer size = +([\d.]+) MiB")
 
 
 @dataclass(frozen=True, slots=True)
