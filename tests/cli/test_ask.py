@@ -1,4 +1,7 @@
+import json
 import subprocess
+
+import pytest
 
 from tests.support.api import command
 
@@ -30,3 +33,42 @@ def test_a_reader_that_leaves_is_no_error(tiny_model):
     with subprocess.Popen(line, **pipes) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_each_line_of_a_file_gets_its_own_answer_in_order(model_q8, tmp_path, encoding):
+    questions = ["What is my cat\N{RIGHT SINGLE QUOTATION MARK}s name?", "Where do I live?"]
+    (file := tmp_path / "list.txt").write_bytes("\r\n\r\n".join(questions).encode(encoding))
+    piped = b"My cat is named Biscuit. I live in Lisbon."
+    done = ask(model_q8, "--max-tokens", 20, "--questions", file, piped=piped)
+    assert (done.returncode, done.stderr) == (0, b"")
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert [first["question"], second["question"]] == questions
+    assert "Biscuit" in first["answer"]
+    assert "Lisbon" in second["answer"]
+
+
+def test_an_answer_that_fills_the_context_is_marked_and_the_others_are_kept(model_q8, tmp_path):
+    (file := tmp_path / "list.txt").write_text("Tell a long story. " * 94 + "\nSay hello.")
+    done = ask(model_q8, "--max-tokens", 20, "--questions", file)
+    cut, whole = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, "error" in whole) == (1, False)
+    assert cut["answer"]
+    assert "filled the context" in cut["error"]
+    assert b"1 of 2 answers are incomplete" in done.stderr
+
+
+def test_a_list_that_is_missing_or_too_long_is_refused(tiny_model, tmp_path):
+    (tmp_path / "long.txt").write_text("Why?\n" * 501)
+    for name, words in (("none.txt", b"cannot be read"), ("long.txt", b"501 questions")):
+        done = ask(tiny_model("spm"), "--questions", tmp_path / name)
+        assert (done.returncode, done.stdout) == (1, b"")
+        assert words in done.stderr
+
+
+def test_the_disk_cache_keeps_one_copy_of_a_document(tiny_model, tmp_path, folders):
+    (file := tmp_path / "list.txt").write_text("Who?\nWhen?\nWhy?")
+    for more in (["What?"], ["--questions", file]):
+        done = ask(tiny_model("spm"), "--max-tokens", 2, "--disk-cache", *more, piped=b"A text.")
+        assert done.returncode == 0
+        assert len(list(folders.kv_cache.iterdir())) == 1

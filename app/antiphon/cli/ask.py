@@ -1,8 +1,9 @@
-"""`antiphon ask`: one answer on standard output, for pipes."""
+"""`antiphon ask`: answers on standard output, for pipes."""
 
 import argparse
 import sys
 from functools import partial
+from pathlib import Path
 
 from antiphon.cli.serve import add_model_arguments
 from antiphon.core.errors import AntiphonError, WorkCancelled
@@ -18,6 +19,12 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add_model_arguments(parser)
     add = parser.add_argument
     add("question", nargs="*", metavar="QUESTION")
+    add(
+        "--questions",
+        type=Path,
+        metavar="FILE",
+        help="answer each of its lines, all in one batch, and print a line of JSON for each",
+    )
     add("--system", default="", metavar="TEXT", help="a system prompt")
     add("--temperature", type=float, metavar="T", help="0 always takes the likeliest token")
     add("--seed", type=int, metavar="N", help="makes the answer repeatable")
@@ -29,10 +36,18 @@ def _run(arguments: argparse.Namespace) -> int:
     from antiphon.cli.asking import ask
     from antiphon.cli.headless import run_headless
 
+    questions = _questions(arguments.questions) if arguments.questions else [""]
     piped = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    question = "\n\n".join(filter(None, (piped.rstrip(), " ".join(arguments.question))))
-    if not question.strip():
+    if not "".join((piped, *arguments.question, *questions)).strip():
         raise AntiphonError("There is no question.", "Give it as an argument, or pipe it in.")
-    if not run_headless(partial(ask, arguments, question)):
+    if not run_headless(partial(ask, arguments, piped.rstrip(), questions)):
         raise WorkCancelled
     return 0
+
+
+def _questions(path: Path) -> list[str]:
+    from antiphon.core.progress import Watch
+    from antiphon.core.questions import questions_in
+    from antiphon.storage.attachments.reader import read_document
+
+    return questions_in("\n".join(read_document(path, Watch()).pages))

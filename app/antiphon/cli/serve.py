@@ -13,7 +13,6 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--port", type=int, metavar="N", help="0 takes a free one (default: as in the window)")
     add("--sequences", type=int, metavar="N", help="sequence IDs in the pool")
     add("--timeout", type=_above_zero, metavar="SECONDS", help="the time limit of a request")
-    add("--disk-cache", action="store_true", help="let prompts be written to the disk cache")
     parser.set_defaults(run=_run)
 
 
@@ -24,6 +23,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="CPU threads to compute with")
     add("--load-anyway", action="store_const", const=True, help="even if memory seems too short")
     add("--chat-template", metavar="FILE", help="a Jinja file, or a built-in template's name")
+    add("--disk-cache", action="store_true", help="let prompts be written to the disk cache")
 
 
 def _above_zero(text: str) -> float:

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from antiphon.services.chats.questions import MAX_QUESTIONS
+from antiphon.core.questions import MAX_QUESTIONS
 from tests.ui.chat.driving import ENDLESS, ask, attach, sample, settle, texts
 
 

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from antiphon.core.chat import ChatGroup, StopReason
-from antiphon.core.errors import Problem
+from antiphon.core.errors import AntiphonError
+from antiphon.core.questions import questions_in
 from antiphon.services.chats.open_chat import OpenChat
 from antiphon.services.chats.open_chats import OpenChats
 from antiphon.services.chats.open_group import OpenGroup
 from antiphon.services.chats.turns import asking, continuing
 
-MAX_QUESTIONS = 500
 _BROKEN_OFF = (
     StopReason.CANCELLED,
     StopReason.TIMED_OUT,
@@ -61,9 +61,10 @@ class Questions(OpenGroup):
         """Each line of the draft is a question. The document stays, for further questions."""
         desk = self.members[0]
         text, documents = desk.draft.text, desk.draft.attachments
-        questions = [line.strip() for line in text.splitlines() if line.strip()]
-        if problem := _objection(len(questions)):
-            desk.refused.emit(problem)
+        try:
+            questions = questions_in(text)
+        except AntiphonError as error:
+            desk.refused.emit(error.problem)
             return
         self._unsent = [self._chats.new(desk.settings, self.saved.id) for _ in questions]
         self._pass_refusals_on(self._unsent)
@@ -97,15 +98,3 @@ class Questions(OpenGroup):
         for chat in chats:
             self._chats.close(chat)
         self.changed.emit()
-
-
-def _objection(questions: int) -> Problem | None:
-    if not questions:
-        return Problem("There are no questions yet.", "Type one on each line.")
-    if questions > MAX_QUESTIONS:
-        return Problem(
-            "There are {count} questions, and at most {limit} can be asked at once.",
-            "If this text is the document, attach it as a file.",
-            values={"count": questions, "limit": MAX_QUESTIONS},
-        )
-    return None
