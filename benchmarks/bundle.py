@@ -16,8 +16,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from benchmarks.versus.client import Client
-from benchmarks.versus.servers import Server
+from benchmarks.versus.api import serving
+from benchmarks.versus.client import Client, Setup
 
 LEAST_SHARE = 0.95
 LATEST_WINDOW_S = 1.5
@@ -40,17 +40,16 @@ async def speeds(client: Client) -> dict[str, float]:
 
 
 async def compare(program: Path, model: Path, rounds: int) -> None:
-    servers = [
-        Server("native", (sys.executable, "-m", "antiphon", "serve"), model, temperature=0),
-        Server("bundle", (str(program), "serve"), model, temperature=0),
-    ]
+    commands = {"native": (sys.executable, "-m", "antiphon"), "bundle": (program,)}
     figures = defaultdict(lambda: defaultdict(list))
-    for server in servers * rounds:
-        async with server.running() as (client, _process):
-            for figure, value in (await speeds(client)).items():
-                figures[figure][server.name].append(value)
+    for name in [*commands] * rounds:
+        with tempfile.TemporaryDirectory() as home:
+            async with serving((*commands[name], "serve"), Setup(model, 0, Path(home))) as client:
+                await client.ask(8, "Hello")
+                for figure, value in (await speeds(client)).items():
+                    figures[figure][name].append(value)
     for figure, values in figures.items():
-        native, bundle = (median(values[server.name]) for server in servers)
+        native, bundle = (median(values[name]) for name in commands)
         share = f"{bundle / native:.0%} (target: {LEAST_SHARE:.0%})"
         print(f"{figure:32} native {native:7.0f}  bundle {bundle:7.0f}  {share}")
 

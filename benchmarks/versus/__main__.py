@@ -4,80 +4,135 @@ import argparse
 import asyncio
 import secrets
 import sys
-import time
+import tempfile
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.versus import scenarios
-from benchmarks.versus.scenarios import MEGABYTES, RATE, SECONDS, Figure
-from benchmarks.versus.servers import ANTIPHON, Server, contestants
+from benchmarks.versus.api import serving
+from benchmarks.versus.client import Contestant, Setup
+from benchmarks.versus.scenarios import (
+    MEGABYTES,
+    RATE,
+    SCENARIOS,
+    SECONDS,
+    WITH_OWN_PROCESSES,
+    Figure,
+    Start,
+    first_answer,
+)
+from benchmarks.versus.shell import commanding
 from benchmarks.versus.texts import Texts
+from benchmarks.versus.window import showing
+
+USUAL = ["prose", "tabs", "document", "rewrite", "paste", "stall", "restart", "typed"]
+# Each way into Antiphon, and the peers that it is compared with.
+RIVALS = {
+    "API": ("defaults", "tuned"),
+    "window": ("defaults", "tuned"),
+    "ask": ("llama-completion",),
+}
 
 Results = dict[str, dict[str, list[Figure]]]
 
 
-async def one_round(server: Server, names: list[str], seed: int) -> AsyncIterator[Figure]:
-    texts, shared = Texts(seed), scenarios.ON_ONE_SERVER | scenarios.ONLY_IF_NAMED
-    started_at = time.perf_counter()
-    async with server.running() as (client, process):
-        yield Figure("start to first answer", SECONDS, time.perf_counter() - started_at)
-        resident = sum(each.memory_info().rss for each in (process, *process.children()))
-        yield Figure("memory after the first answer", MEGABYTES, resident / 1e6)
-        for name in filter(shared.__contains__, names):
-            async for figure in shared[name](client, texts):
+def contestants(llama_server: Path) -> dict[str, Contestant]:
+    # Its default pool is the model's trained length, which eight documents can overflow.
+    tuning = "-np", "8", "-kvu", "--spec-default", "-c", "16384"
+    return {
+        "API": partial(serving, (sys.executable, "-m", "antiphon", "serve")),
+        "window": showing,
+        "defaults": partial(serving, (llama_server,)),
+        "tuned": partial(serving, (llama_server, *tuning)),
+        "ask": partial(commanding, None),
+        "llama-completion": partial(commanding, llama_server.with_stem("llama-completion")),
+    }
+
+
+@contextmanager
+def on_empty_folder(contestant: Contestant, setup: Callable[[Path], Setup]) -> Iterator[Start]:
+    with tempfile.TemporaryDirectory() as home:
+        yield partial(contestant, setup(Path(home)))
+
+
+async def one_round(
+    contestant: Contestant, setup: Callable[[Path], Setup], names: list[str], texts: Texts
+) -> AsyncIterator[Figure]:
+    with on_empty_folder(contestant, setup) as start:
+        async with start() as client:
+            yield await first_answer(client, "new model")
+        async with start() as client:
+            yield await first_answer(client, "again")
+            if process := client.process:
+                resident = sum(each.memory_info().rss for each in (process, *process.children()))
+                yield Figure("memory after the first answer", MEGABYTES, resident / 1e6)
+            for name in filter(SCENARIOS.__contains__, names):
+                async for figure in SCENARIOS[name](client, texts):
+                    yield figure
+    for name in filter(WITH_OWN_PROCESSES.__contains__, names):
+        with on_empty_folder(contestant, setup) as start:
+            async for figure in WITH_OWN_PROCESSES[name](start, texts):
                 yield figure
-    for name in filter(scenarios.WITH_OWN_PROCESSES.__contains__, names):
-        async for figure in scenarios.WITH_OWN_PROCESSES[name](server, texts):
-            yield figure
 
 
 def print_table(results: Results, names: list[str]) -> None:
-    print("| scenario |", " | ".join(names), "| lead | tokens cached / generated |")
-    print("|---" * (len(names) + 3) + "|")
+    print("| scenario |", " | ".join(names), "| tokens cached / generated |")
+    print("|---" * (len(names) + 2) + "|")
     for row, by_name in results.items():
-        unit = by_name[names[0]][0].unit
-        values = {name: median(figure.value for figure in by_name[name]) for name in names}
-        ours = values.get(ANTIPHON, 0)
-        peers = [value for name, value in values.items() if name != ANTIPHON]
-        leads = [ours / peer if unit == RATE else peer / ours for peer in peers if ours]
+        figures = [by_name[name] for name in names]
         counts = ", ".join(
-            f"{median(f.cached for f in by_name[name]):.0f} / "
-            f"{median(f.generated for f in by_name[name]):.0f}"
-            for name in names
+            f"{median(f.cached for f in each):.0f} / {median(f.generated for f in each):.0f}"
+            for each in filter(None, figures)
         )
-        digits = 2 if unit == SECONDS else 0
-        cells = " | ".join(f"{value:,.{digits}f} {unit}" for value in values.values())
-        print(f"| {row} | {cells} | {f'{min(leads):.2f}x' if leads else ''} | {counts} |")
+        print(f"| {row} |", " | ".join(cell(name, by_name) for name in names), f"| {counts} |")
+
+
+def cell(name: str, by_name: dict[str, list[Figure]]) -> str:
+    """The median and, for Antiphon, its lead over the best rival."""
+    values = {who: median(f.value for f in each) for who, each in by_name.items() if each}
+    if name not in values:
+        return ""
+    own, unit = values[name], by_name[name][0].unit
+    rivals = [values[rival] for rival in RIVALS.get(name, ()) if rival in values]
+    leads = [own / rival if unit == RATE else rival / own for rival in rivals]
+    return f"{own:,.{2 if unit == SECONDS else 0}f} {unit}" + (
+        f", {min(leads):.2f}x" if leads else ""
+    )
 
 
 async def main() -> None:
-    usual = [*scenarios.ON_ONE_SERVER, *scenarios.WITH_OWN_PROCESSES]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", type=Path, required=True)
-    parser.add_argument("--llama-server", type=Path, required=True)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--temperature", type=float, default=0.0)
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
-    parser.add_argument(
-        "--only", nargs="+", default=usual, choices=[*usual, *scenarios.ONLY_IF_NAMED]
-    )
-    parser.add_argument("--without", nargs="+", default=[], choices=[ANTIPHON, "defaults", "tuned"])
+    add = parser.add_argument
+    add("--model", type=Path, required=True)
+    add("--llama-server", type=Path, required=True, help="with llama-completion beside it")
+    add("--rounds", type=int, default=3)
+    add("--temperature", type=float, default=0.0)
+    add("--seed", type=int, default=secrets.randbelow(10**6))
+    add("--only", nargs="+", default=USUAL, choices=[*SCENARIOS, *WITH_OWN_PROCESSES])
+    add("--through", nargs="+", default=["API", "window"], choices=RIVALS)
+    add("--without", nargs="+", default=[], metavar="PEER")
     options = parser.parse_args()
+    if "ask" in options.through and {"paste", "stall"} & set(options.only):
+        parser.error("commands share no engine, so leave out paste and stall with --only")
 
-    servers = contestants(options.model.resolve(), options.llama_server, options.temperature)
-    servers = [server for server in servers if server.name not in options.without]
+    known = contestants(options.llama_server)
+    wanted = {name for own in options.through for name in (own, *RIVALS[own])}
+    names = [name for name in known if name in wanted and name not in options.without]
+    setup = partial(Setup, options.model.resolve(), options.temperature)
     results: Results = defaultdict(lambda: defaultdict(list))
     for number in range(options.rounds):
         # The order turns, so that a machine that slows down favours no one.
-        first = number % len(servers)
-        for server in servers[first:] + servers[:first]:
-            async for figure in one_round(server, options.only, options.seed + number):
-                results[figure.row][server.name].append(figure)
-                print(f"round {number + 1}, {server.name}: {figure}", file=sys.stderr)
+        first = number * len(names) // options.rounds
+        for name in names[first:] + names[:first]:
+            texts = Texts(options.seed + number)
+            async for figure in one_round(known[name], setup, options.only, texts):
+                results[figure.row][name].append(figure)
+                print(f"round {number + 1}, {name}: {figure}", file=sys.stderr)
     print(f"{options.model.name}, seed {options.seed}, median of {options.rounds} rounds\n")
-    print_table(results, [server.name for server in servers])
+    print_table(results, names)
 
 
 asyncio.run(main())

@@ -1,17 +1,21 @@
-"""One streamed chat completion, timed."""
+"""What the scenarios ask of every contestant, whichever way it is reached."""
 
-import json
+import asyncio
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from itertools import pairwise
+from pathlib import Path
 
-import aiohttp
-
-API_KEY = "benchmark-key-0123456789"
+import psutil
 
 
 @dataclass
 class Answer:
+    """Times are those of `time.perf_counter`, which all processes share."""
+
     sent_at: float
     text: str = ""
     chunk_times: list[float] = field(default_factory=list)
@@ -25,48 +29,43 @@ class Answer:
 
     @property
     def streaming_s(self) -> float:
-        return self.ended_at - self.sent_at - self.first_token_s
+        return self.chunk_times[-1] - self.chunk_times[0]
 
     @property
     def longest_stall_s(self) -> float:
         return max(later - earlier for earlier, later in pairwise(self.chunk_times))
 
 
-class Client:
-    def __init__(self, session: aiohttp.ClientSession, port: int, temperature: float) -> None:
-        self._session = session
-        self._url = f"http://127.0.0.1:{port}/v1/chat/completions"
-        self._temperature = temperature
-        self.answers: list[Answer] = []
+@dataclass(frozen=True)
+class Setup:
+    model: Path
+    temperature: float
+    home: Path
 
+
+class Client(ABC):
+    def __init__(self, process: psutil.Process | None = None) -> None:
+        """Made as the process starts. There is none if nothing runs between answers."""
+        self.process = process
+        self.started_at = time.perf_counter()
+
+    @abstractmethod
     async def ask(self, max_tokens: int, *turns: str) -> Answer:
-        roles = ("user", "assistant")
-        body = {
-            "messages": [{"role": roles[n % 2], "content": text} for n, text in enumerate(turns)],
-            "max_tokens": max_tokens,
-            "temperature": self._temperature,
-            "seed": len(self.answers),
-            "stream": True,
-            "stream_options": {"include_usage": True},
-        }
-        answer = Answer(time.perf_counter())
-        self.answers.append(answer)
-        headers = {"Authorization": f"Bearer {API_KEY}"}
-        async with self._session.post(self._url, json=body, headers=headers) as response:
-            response.raise_for_status()
-            async for line in response.content:
-                if line.startswith(b"data: {"):
-                    _take(answer, json.loads(line.removeprefix(b"data: ")))
-        answer.ended_at = time.perf_counter()
-        return answer
+        """The turns are the user's and the model's in turn."""
+
+    async def ask_together(
+        self, max_tokens: int, questions: Sequence[str], document: str = ""
+    ) -> list[Answer]:
+        return await asyncio.gather(*(self.ask(max_tokens, joined(document, q)) for q in questions))
+
+    async def ask_after_typing(self, max_tokens: int, document: str, question: str) -> Answer:
+        """Only a window sees the typing."""
+        return await self.ask(max_tokens, joined(document, question))
 
 
-def _take(answer: Answer, chunk: dict) -> None:
-    if "error" in chunk:
-        raise RuntimeError(chunk["error"])
-    if text := "".join(choice["delta"].get("content") or "" for choice in chunk["choices"]):
-        answer.text += text
-        answer.chunk_times.append(time.perf_counter())
-    if usage := chunk.get("usage"):
-        answer.generated = usage["completion_tokens"]
-        answer.cached = usage["prompt_tokens_details"]["cached_tokens"]
+# Starts fresh processes, and ends them.
+Contestant = Callable[[Setup], AbstractAsyncContextManager[Client]]
+
+
+def joined(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

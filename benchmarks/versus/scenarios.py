@@ -1,20 +1,17 @@
 """Each scenario yields its rows' figures for one contestant."""
 
 import asyncio
-import json
-import os
-import subprocess
-import sys
-import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 
 from benchmarks.versus.client import Answer, Client
-from benchmarks.versus.servers import ANTIPHON, Server
 from benchmarks.versus.texts import QUESTIONS, Texts
 
 RATE, SECONDS, MEGABYTES = "tok/s", "s", "MB"
-_TYPING_S = 20
+
+# Each call starts the contestant again, on the same data folder.
+Start = Callable[[], AbstractAsyncContextManager[Client]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,12 @@ class Figure:
         return cls(row, unit, value, cached, generated)
 
 
+async def first_answer(client: Client, occasion: str) -> Figure:
+    answer = await client.ask(8, "Hello")
+    seconds = answer.ended_at - client.started_at
+    return Figure.of(f"start to first answer, {occasion}", SECONDS, seconds, [answer])
+
+
 async def prose(client: Client, texts: Texts) -> AsyncIterator[Figure]:
     answers = [await client.ask(160, texts.prose_request()) for _ in range(2)]
     yield _streaming_rate("one tab, open prose", answers)
@@ -40,9 +43,7 @@ async def tabs(
     client: Client, texts: Texts, counts: Sequence[int] = range(2, 9)
 ) -> AsyncIterator[Figure]:
     for count in counts:
-        answers = await asyncio.gather(
-            *(client.ask(96, texts.prose_request()) for _ in range(count))
-        )
+        answers = await client.ask_together(96, [texts.prose_request() for _ in range(count)])
         rate = sum(answer.generated for answer in answers) / _whole_s(answers)
         yield Figure.of(f"{count} tabs, different prompts", RATE, rate, answers)
 
@@ -56,8 +57,7 @@ def many_tabs(client: Client, texts: Texts) -> AsyncIterator[Figure]:
 
 
 async def document(client: Client, texts: Texts) -> AsyncIterator[Figure]:
-    text = texts.document(800)
-    answers = await asyncio.gather(*(client.ask(32, f"{text}\n\n{q}") for q in QUESTIONS))
+    answers = await client.ask_together(32, QUESTIONS, texts.document(800))
     yield Figure.of("8 tabs, one 800-word document", SECONDS, _whole_s(answers), answers)
 
 
@@ -70,13 +70,13 @@ async def paste(client: Client, texts: Texts) -> AsyncIterator[Figure]:
     pasted = asyncio.create_task(client.ask(1, f"{texts.document(1200)}\n\n{QUESTIONS[0]}"))
     await asyncio.sleep(0.2)
     short = await client.ask(16, texts.prose_request())
-    yield Figure.of("short question after a paste", SECONDS, short.first_token_s, [short])
-    long = await pasted
-    yield Figure.of("that 1,200-word paste itself", SECONDS, long.first_token_s, [long])
+    yield _first_token("short question after a paste", short)
+    yield _first_token("that 1,200-word paste itself", await pasted)
 
 
 async def stall(client: Client, texts: Texts) -> AsyncIterator[Figure]:
-    streams = asyncio.gather(*(client.ask(120, texts.prose_request()) for _ in range(2)))
+    requests = [texts.prose_request() for _ in range(2)]
+    streams = asyncio.create_task(client.ask_together(120, requests))
     await asyncio.sleep(1.0)
     await client.ask(1, f"{texts.document(1200)}\n\n{QUESTIONS[0]}")
     answers = await streams
@@ -87,38 +87,36 @@ async def stall(client: Client, texts: Texts) -> AsyncIterator[Figure]:
 async def long_chat(client: Client, texts: Texts) -> AsyncIterator[Figure]:
     opening = f"{texts.document(5500)}\n\n{QUESTIONS[1]}"
     first = await client.ask(32, opening)
-    yield Figure.of("5,500-word chat, first token", SECONDS, first.first_token_s, [first])
+    yield _first_token("5,500-word chat, first token", first)
     second = await client.ask(96, opening, first.text, texts.prose_request())
+    yield _first_token("5,500-word chat, next turn's first token", second)
     yield _streaming_rate("5,500-word chat, next reply", [second])
 
 
-async def restart(server: Server, texts: Texts) -> AsyncIterator[Figure]:
-    row, opening = "next turn after a restart", f"{texts.document(1200)}\n\n{QUESTIONS[0]}"
-    if server.name == ANTIPHON:
-        with tempfile.TemporaryDirectory() as home:
-            _through_a_tab(server, home, opening)
-            yield Figure(row, SECONDS, *_through_a_tab(server, home, QUESTIONS[1]))
-        return
-    # It keeps nothing across a restart, so the first turn need not be run to time the second.
-    async with server.running() as (client, _):
-        answer = await client.ask(32, opening, "It is about Python.", QUESTIONS[1])
-    yield Figure.of(row, SECONDS, answer.first_token_s, [answer])
+async def restart(start: Start, texts: Texts) -> AsyncIterator[Figure]:
+    opening = f"{texts.document(1200)}\n\n{QUESTIONS[0]}"
+    async with start() as client:
+        first = await client.ask(32, opening)
+    async with start() as client:
+        second = await client.ask(32, opening, first.text, QUESTIONS[1])
+    yield _first_token("next turn after a restart", second)
 
 
-async def typed(server: Server, texts: Texts) -> AsyncIterator[Figure]:
-    row, text = "Send after attaching and typing", texts.document(1200)
-    if server.name == ANTIPHON:
-        with tempfile.TemporaryDirectory() as home:
-            yield Figure(row, SECONDS, *_through_a_tab(server, home, QUESTIONS[3], text, _TYPING_S))
-        return
-    async with server.running() as (client, _):
-        answer = await client.ask(32, f"{text}\n\n{QUESTIONS[3]}")
-    yield Figure.of(row, SECONDS, answer.first_token_s, [answer])
+async def typed(start: Start, texts: Texts) -> AsyncIterator[Figure]:
+    async with start() as client:
+        answer = await client.ask_after_typing(32, texts.document(1200), QUESTIONS[3])
+    yield _first_token("Send after attaching and typing", answer)
 
 
-ON_ONE_SERVER = {f.__name__: f for f in (prose, tabs, document, rewrite, paste, stall)}
-ONLY_IF_NAMED = {f.__name__: f for f in (some_tabs, many_tabs, long_chat)}
-WITH_OWN_PROCESSES = {f.__name__: f for f in (restart, typed)}
+SCENARIOS = {
+    scenario.__name__: scenario
+    for scenario in (prose, tabs, some_tabs, many_tabs, document, rewrite, paste, stall, long_chat)
+}
+WITH_OWN_PROCESSES = {scenario.__name__: scenario for scenario in (restart, typed)}
+
+
+def _first_token(row: str, answer: Answer) -> Figure:
+    return Figure.of(row, SECONDS, answer.first_token_s, [answer])
 
 
 def _streaming_rate(row: str, answers: Sequence[Answer]) -> Figure:
@@ -128,16 +126,3 @@ def _streaming_rate(row: str, answers: Sequence[Answer]) -> Figure:
 
 def _whole_s(answers: Sequence[Answer]) -> float:
     return max(answer.ended_at for answer in answers) - min(answer.sent_at for answer in answers)
-
-
-def _through_a_tab(
-    server: Server, home: str, text: str, document: str = "", typing_s: float = 0
-) -> tuple[float, int, int]:
-    orders = {"model": str(server.model), "text": text, "document": document, "typing_s": typing_s}
-    printed = subprocess.check_output(
-        [sys.executable, "-m", "benchmarks.versus.tab"],
-        input=json.dumps(orders).encode(),
-        env={**os.environ, "ANTIPHON_HOME": home},
-        timeout=600,
-    )
-    return tuple(json.loads(printed))
