@@ -1,6 +1,6 @@
 """What the engine needs from a llama context. Tests put a fake one behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -23,14 +23,13 @@ class Backend(Protocol):
     def end_tokens(self) -> frozenset[int]: ...
 
     @property
-    def piece(self) -> Callable[[int], bytes]: ...
-
-    @property
     def can_be_stopped(self) -> bool: ...
 
     @property
     def has_fast_kernel(self) -> bool:
         """Whether attention gets cheaper from KERNEL_ROWS rows on."""
+
+    def piece(self, token: int) -> bytes: ...
 
     def knows(self, tokens: Sequence[int]) -> bool: ...
 

@@ -86,16 +86,13 @@ def open_model(
         watch.report(Stage.LOADING)
         if sight := _sight(projector, model, plan.threads):
             on_failure.callback(sight.close)
-        vocabulary = model.vocabulary
-        source = model.chat_template if options.chat_template is None else options.chat_template
-        template = ChatTemplate(source, vocabulary.bos_text, vocabulary.eos_text)
-        on_failure.callback(template.close)
-        # The template's process starts while the pool is allocated.
+        # The vocabulary is read, and the template's process starts, while the pool is allocated.
         with ThreadPoolExecutor(1, "template") as beside_it:
-            can_switch_thinking = beside_it.submit(lambda: template.can_switch_thinking)
+            starting = beside_it.submit(_started_template, model, options, on_failure)
             context = on_failure.enter_context(
                 Context(model, plan.cells, plan.sequences, plan.threads, options)
             )
+        vocabulary, template = model.vocabulary, starting.result()
         watch.check()
         info = ModelInfo(
             path=path,
@@ -108,7 +105,7 @@ def open_model(
             shape=context.shape,
             threads=plan.threads,
             sampling=_sampling_in(model).over(USUAL_SAMPLING),
-            can_switch_thinking=can_switch_thinking.result(),
+            can_switch_thinking=template.can_switch_thinking,
             projector=sight.path if sight else None,
             allocation=with_projector(
                 context.allocation, sight.path.stat().st_size if sight else 0
@@ -136,6 +133,14 @@ def open_model(
         watch.check()
         on_failure.pop_all()
     return opened
+
+
+def _started_template(model: Model, options: LoadOptions, on_failure: ExitStack) -> ChatTemplate:
+    source = model.chat_template if options.chat_template is None else options.chat_template
+    template = ChatTemplate(source, model.vocabulary.bos_text, model.vocabulary.eos_text)
+    on_failure.callback(template.close)
+    _ = template.can_switch_thinking
+    return template
 
 
 def _sight(path: Path | None, model: Model, threads: int) -> Sight | None:

@@ -44,8 +44,6 @@ class Context:
     ) -> None:
         self._model = model
         self._logit_rows: dict[int, range] = {}
-        self.end_tokens = model.vocabulary.end_tokens
-        self.piece = model.vocabulary.piece
         self.can_be_stopped = not model.gpu_layers
         is_flash = options.flash_attention is not False and options.kv_type is KvType.F16
         self.has_fast_kernel = is_flash and not model.gpu_layers
@@ -86,6 +84,13 @@ class Context:
 
     def close(self) -> None:
         self._owned.close()
+
+    @property
+    def end_tokens(self) -> frozenset[int]:
+        return self._model.vocabulary.end_tokens
+
+    def piece(self, token: int) -> bytes:
+        return self._model.vocabulary.piece(token)
 
     def knows(self, tokens: Sequence[int]) -> bool:
         return bool(tokens) and min(tokens) >= 0 and max(tokens) < self._model.vocabulary.size
