@@ -71,7 +71,7 @@ def test_what_stops_the_start_is_said_in_one_line(home, tiny_model):
         for words, arguments in {
             f"Port {port} is in use": ("--model", tiny_model("spm"), "--port", port),
             "missing.gguf": ("--model", home / "missing.gguf", "--port", 0),
-            "could not be read as text": ("--model", "a", "--chat-template", tiny_model("spm")),
+            "is not UTF-8 text": ("--model", "a", "--chat-template", tiny_model("spm")),
         }.items():
             line = command("serve", *arguments)
             done = subprocess.run(line, env=environment(home), capture_output=True, text=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from antiphon.core.errors import AntiphonError
 from antiphon.engine.builtin_templates import builtin_templates
+from antiphon.storage.user_files import reading
 
 __all__ = ["builtin_templates", "read_template"]
 
@@ -12,14 +13,13 @@ MOST_TEMPLATE_CHARACTERS = 200_000
 
 def read_template(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with reading(path), path.open(encoding="utf-8-sig") as file:
             source = file.read(MOST_TEMPLATE_CHARACTERS + 1)
-    except (OSError, UnicodeError) as error:
+    except UnicodeError as error:
         raise AntiphonError(
-            "{name} could not be read as text ({reason}).",
+            "{name} is not UTF-8 text.",
             "Choose a Jinja template saved as UTF-8.",
             name=path.name,
-            reason=str(error),
         ) from error
     if not source.strip() or len(source) > MOST_TEMPLATE_CHARACTERS:
         raise AntiphonError(

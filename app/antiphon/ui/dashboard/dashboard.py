@@ -121,7 +121,7 @@ class Dashboard(LiveView):
         self.pool_use.setText(cells if figures.cells else "")
         size = words.part_text(byte_size(figures.used_bytes), byte_size(figures.allocated_bytes))
         if figures.shared_cells:
-            size += "   ■ " + self.tr("{cells:,} cells shared").format(cells=figures.shared_cells)
+            size += "   ■ " + self.tr("{cells:,} shared").format(cells=figures.shared_cells)
         self.pool_bytes.setText(size if figures.cells else self.tr("This model needs no cells."))
         self.sequence_use.setText(words.ids_text(figures.held_ids, figures.ids))
 
