@@ -82,10 +82,10 @@ def print_table(results: Results, names: list[str]) -> None:
     print("| scenario |", " | ".join(names), "| tokens cached / generated |")
     print("|---" * (len(names) + 2) + "|")
     for row, by_name in results.items():
-        figures = [by_name[name] for name in names]
         counts = ", ".join(
-            f"{median(f.cached for f in each):.0f} / {median(f.generated for f in each):.0f}"
-            for each in filter(None, figures)
+            f"{name} {median(f.cached for f in each):.0f} / {median(f.generated for f in each):.0f}"
+            for name in names
+            if (each := by_name[name])
         )
         print(f"| {row} |", " | ".join(cell(name, by_name) for name in names), f"| {counts} |")
 
@@ -96,7 +96,9 @@ def cell(name: str, by_name: dict[str, list[Figure]]) -> str:
     if name not in values:
         return ""
     own, unit = values[name], by_name[name][0].unit
-    rivals = [values[rival] for rival in RIVALS.get(name, ()) if rival in values]
+    # Only the tuned peer has a pool of the same size.
+    names = {*RIVALS.get(name, ())} - ({"defaults"} if unit == MEGABYTES else set())
+    rivals = [values[rival] for rival in names & values.keys()]
     leads = [own / rival if unit == RATE else rival / own for rival in rivals]
     return f"{own:,.{2 if unit == SECONDS else 0}f} {unit}" + (
         f", {min(leads):.2f}x" if leads else ""
@@ -115,8 +117,8 @@ async def main() -> None:
     add("--through", nargs="+", default=["API", "window"], choices=RIVALS)
     add("--without", nargs="+", default=[], metavar="PEER")
     options = parser.parse_args()
-    if "ask" in options.through and {"paste", "stall"} & set(options.only):
-        parser.error("commands share no engine, so leave out paste and stall with --only")
+    if "ask" in options.through and {"paste", "stall", *WITH_OWN_PROCESSES} & set(options.only):
+        parser.error("nothing runs between commands: leave out paste, stall, restart and typed")
 
     known = contestants(options.llama_server)
     wanted = {name for own in options.through for name in (own, *RIVALS[own])}

@@ -38,7 +38,7 @@ class Driver:
             if attached:
                 await _attach_and_type(tab, attached, text)
         # Long enough to draw new panes. The texts come after it, so none is prefilled ahead.
-        await asyncio.sleep(0 if opening else 0.1)
+        await asyncio.sleep(0.1 if tabs[1:] else 0)
         answers = await asyncio.gather(*map(_send, tabs, texts))
         print(json.dumps([number, answers]), flush=True)
 

@@ -62,7 +62,7 @@ async def document(client: Client, texts: Texts) -> AsyncIterator[Figure]:
 
 
 async def rewrite(client: Client, texts: Texts) -> AsyncIterator[Figure]:
-    requests = (texts.rewrite_code_request(), texts.rewrite_text_request())
+    requests = [make() for make in (texts.rewrite_code_request, texts.rewrite_text_request) * 2]
     yield _streaming_rate("rewriting code and text", [await client.ask(200, r) for r in requests])
 
 
@@ -78,8 +78,10 @@ async def stall(client: Client, texts: Texts) -> AsyncIterator[Figure]:
     requests = [texts.prose_request() for _ in range(2)]
     streams = asyncio.create_task(client.ask_together(120, requests))
     await asyncio.sleep(1.0)
-    await client.ask(1, f"{texts.document(1200)}\n\n{QUESTIONS[0]}")
+    pasted = await client.ask(1, f"{texts.document(1200)}\n\n{QUESTIONS[0]}")
     answers = await streams
+    if max(answer.ended_at for answer in answers) < pasted.sent_at:
+        raise RuntimeError("the replies ended before the paste: use a larger model")
     worst_s = max(answer.longest_stall_s for answer in answers)
     yield Figure.of("worst stall during a paste", SECONDS, worst_s, answers)
 
