@@ -112,3 +112,9 @@ def test_too_little_memory_is_refused_unless_the_user_insists(load, tiny_model, 
     with pytest.raises(AntiphonError, match="Load anyway"):
         load(tiny_model("spm"), LoadOptions(4096))
     assert load(tiny_model("spm"), LoadOptions(4096, load_anyway=True))[0].shape.cells == 4096
+
+
+def test_one_sequence_gets_no_more_cells_than_it_can_use(model_q8):
+    roomy = Machine(64 << 30, 60 << 30, 0)
+    cells = [estimate(model_q8, LoadOptions(sequences=n), roomy).cells for n in (1, 2, 32)]
+    assert cells == [8192, 16384, 16384]

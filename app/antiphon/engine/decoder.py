@@ -71,13 +71,13 @@ class Decoder:
     ) -> tuple[DecodeResult, DecodeStep]:
         """Draft tokens are left in the context unrecorded, for the caller to accept or undo."""
         runs = [_run(work, count, drafts.get(work, [])) for work, count in plan.tokens.items()]
-        if not all(work.is_streaming for work in plan.tokens):
+        tile = _tile_run(plan)
+        if not tile and not all(work.is_streaming for work in plan.tokens):
             runs = self._filled(runs)
         shares = tuple(
             _share(work, count, len(drafts.get(work, []))) for work, count in plan.tokens.items()
         )
         started_at = self._clock()
-        tile = _tile_run(plan)
         with self._interruptible(sum(plan.tokens.values())):
             result = self._backend.decode_tile(tile) if tile else self._backend.decode(runs)
         step = DecodeStep(self._model, started_at, self._clock() - started_at, shares)
