@@ -58,12 +58,23 @@ def test_an_answer_that_fills_the_context_is_marked_and_the_others_are_kept(mode
     assert b"1 of 2 answers are incomplete" in done.stderr
 
 
-def test_a_list_that_is_missing_or_too_long_is_refused(tiny_model, tmp_path):
-    (tmp_path / "long.txt").write_text("Why?\n" * 501)
-    for name, words in (("none.txt", b"cannot be read"), ("long.txt", b"501 questions")):
-        done = ask(tiny_model("spm"), "--questions", tmp_path / name)
-        assert (done.returncode, done.stdout) == (1, b"")
-        assert words in done.stderr
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (None, b"cannot be read"),
+        (b"", b"no questions"),
+        (b"PK\x03\x04" + bytes(range(32)), b"not plain text"),
+        (b"Why?\n" * 501, b"501 questions"),
+        (b"Why?\n" + b"word " * 1000, b"Question 2 cannot be asked. The prompt has"),
+    ],
+    ids=["missing", "empty", "binary", "too many", "too long"],
+)
+def test_a_bad_list_is_refused_before_any_answer(tiny_model, tmp_path, content, words):
+    if content is not None:
+        (tmp_path / "list").write_bytes(content)
+    done = ask(tiny_model("spm"), "--questions", tmp_path / "list")
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert words in done.stderr
 
 
 def test_the_disk_cache_keeps_one_copy_of_a_document(tiny_model, tmp_path, folders):

@@ -10,7 +10,7 @@ from antiphon.core.errors import AntiphonError, WorkCancelled
 
 
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    summary = "stream one answer to standard output"
+    summary = "answer a question, or a list of them, on standard output"
     parser = subparsers.add_parser(
         "ask",
         help=summary,
@@ -46,8 +46,16 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _questions(path: Path) -> list[str]:
-    from antiphon.core.progress import Watch
     from antiphon.core.questions import questions_in
-    from antiphon.storage.attachments.reader import read_document
+    from antiphon.storage.attachments.text import read_text
+    from antiphon.storage.user_files import reading
 
-    return questions_in("\n".join(read_document(path, Watch()).pages))
+    with reading(path):
+        content = path.read_bytes()
+    try:
+        text = read_text(content, path.name)
+    except AntiphonError:
+        raise AntiphonError(
+            "{name} is not plain text.", "Save it as text, a question on each line.", name=path.name
+        ) from None
+    return questions_in(text)

@@ -34,11 +34,18 @@ async def ask(
     info = await headless.models.load(path, options)
     write_chat = headless.models.get(path).protocol.chat
     requests, parsers = list[Request](), list[ReplyParser]()
-    for question in questions:
+    for number, question in enumerate(questions, 1):
         text = "\n\n".join(filter(None, (document, " ".join(arguments.question), question)))
         turns = (Speaker.SYSTEM, arguments.system), (Speaker.USER, text)
         messages = tuple(ChatMessage(role, (well_formed(text),)) for role, text in turns if text)
-        chat = await headless.workers.run(write_chat, ChatRequest(messages, sampling))
+        try:
+            chat = await headless.workers.run(write_chat, ChatRequest(messages, sampling))
+        except AntiphonError as error:
+            if not arguments.questions:
+                raise
+            raise AntiphonError(
+                "Question {number} cannot be asked. {reason}", number=number, reason=str(error)
+            ) from error
         # One saved copy serves every question, and asking again replaces it.
         is_saved = arguments.disk_cache and not requests
         owner = disk_key(well_formed(arguments.system + document)) if is_saved else new_id()

@@ -23,7 +23,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="CPU threads to compute with")
     add("--load-anyway", action="store_const", const=True, help="even if memory seems too short")
     add("--chat-template", metavar="FILE", help="a Jinja file, or a built-in template's name")
-    add("--disk-cache", action="store_true", help="let prompts be written to the disk cache")
+    add("--disk-cache", action="store_true", help="keep prompts on disk, to resume from them later")
 
 
 def _above_zero(text: str) -> float:
