@@ -214,3 +214,15 @@ def test_followers_copy_a_window_only_once_for_each_window_computed(script, monk
         script.check(sent)
     assert sum(script.rig.prefilled.values()) == len(document) + 3 * 10
     assert len(copies) <= 3 * 12
+
+
+@pytest.mark.parametrize("kind", ["llama", "gemma3", "lfm2", "mamba"])
+def test_a_lone_sequence_and_a_shared_pool_take_each_others_states(real_rig, tiny_model, kind):
+    pools = [real_rig(tiny_model(kind), sequences=count).backend for count in (1, 4)]
+    for source, target in (pools, pools[::-1]):
+        source.remove(0)
+        source.decode([Run(0, 0, range(100, 200), 0)])
+        assert target.restore(0, source.save(0, partial=False), partial=False)
+        for pool in pools:
+            pool.decode([Run(0, 100, [200], 1)])
+        np.testing.assert_allclose(source.logits(0), target.logits(0), atol=1e-3)

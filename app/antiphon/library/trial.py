@@ -91,7 +91,7 @@ def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path)
         cells = 1 if tile.is_causal else len(tile.values)
         if cells > BATCH_TOKENS:
             raise projector.unusable("a picture has more cells than one step takes")
-        with Context(model, BATCH_TOKENS, 1, threads) as context:
+        with Context(model, BATCH_TOKENS, 2, threads) as context:
             if context.decode_tile(TileRun(0, 0, tile, 0, cells)) is not DecodeResult.DONE:
                 raise projector.unusable("the model cannot compute with its output")
 
@@ -108,7 +108,7 @@ def _load_and_decode(path: Path, gpu_layers: int | None) -> None:
     gpu_layers = layers_for_trial(path, gpu_layers)
     with (
         Model(path, gpu_layers, Watch()) as model,
-        Context(model, SMALLEST_POOL, 1, default_threads()) as context,
+        Context(model, SMALLEST_POOL, 2, default_threads()) as context,
     ):
         tokens = model.vocabulary.tokenize("Hi é 你 🙂\n")[:4]
         model.vocabulary.text(tokens)

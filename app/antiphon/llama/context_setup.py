@@ -64,7 +64,8 @@ def _params(cells: int, sequences: int, threads: int, options: LoadOptions) -> A
     # The compute buffer grows with the rows of logits, so ask for no more than can be used.
     params.n_outputs_max = sequences + DRAFT_ROWS
     params.n_threads = params.n_threads_batch = threads
-    params.kv_unified = True
+    # A lone sequence is stored the same either way, and only so can threads divide its cells.
+    params.kv_unified = sequences > 1
     params.swa_full = False
     params.type_k = params.type_v = _GGML_TYPES[options.kv_type]
     params.flash_attn_type = _FLASH_ATTENTION[options.flash_attention]
