@@ -49,7 +49,7 @@ def test_each_line_of_a_file_gets_its_own_answer_in_order(model_q8, tmp_path, en
 
 
 def test_an_answer_that_fills_the_context_is_marked_and_the_others_are_kept(model_q8, tmp_path):
-    (file := tmp_path / "list.txt").write_text("Tell a long story. " * 94 + "\nSay hello.")
+    (file := tmp_path / "list.txt").write_text("Tell a long story. " * 96 + "\nSay hello.")
     done = ask(model_q8, "--max-tokens", 20, "--questions", file)
     cut, whole = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, "error" in whole) == (1, False)

@@ -4,6 +4,7 @@ import ctypes
 import logging
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -85,7 +86,7 @@ class Context:
     def close(self) -> None:
         self._owned.close()
 
-    @property
+    @cached_property
     def end_tokens(self) -> frozenset[int]:
         return self._model.vocabulary.end_tokens
 
