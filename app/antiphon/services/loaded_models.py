@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -112,11 +111,9 @@ class LoadedModels(QObject):
     async def _load(self, path: Path, options: LoadOptions, watch: Watch) -> ModelInfo | Exception:
         try:
             # First, so that a file that has gone bad does not cost the working copy.
-            projector, _ = await asyncio.gather(
-                self._workers.run(self._check, path, options, watch),
-                # Importing llama.cpp takes half as long as a trial run, and need not follow it.
-                self._workers.run(import_module, "antiphon.engine.loading"),
-            )
+            # llama.cpp is imported only after it: that changes the environment, and a process
+            # that is starting at that moment can die.
+            projector = await self._workers.run(self._check, path, options, watch)
             await self._close(path)
             beside = [info.allocation for info in self.loaded.values()]
             model = await self._workers.run(
