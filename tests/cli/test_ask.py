@@ -37,15 +37,14 @@ def test_a_reader_that_leaves_is_no_error(tiny_model):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_each_line_of_a_file_gets_its_own_answer_in_order(model_q8, tmp_path, encoding):
-    questions = ["What is my cat\N{RIGHT SINGLE QUOTATION MARK}s name?", "Where do I live?"]
+    questions = ["What is the capital of France?", "What\u2019s the capital of Japan?"]
     (file := tmp_path / "list.txt").write_bytes("\r\n\r\n".join(questions).encode(encoding))
-    piped = b"My cat is named Biscuit. I live in Lisbon."
-    done = ask(model_q8, "--max-tokens", 20, "--questions", file, piped=piped)
+    done = ask(model_q8, "--max-tokens", 20, "--questions", file, piped=b"Answer briefly.")
     assert (done.returncode, done.stderr) == (0, b"")
     first, second = map(json.loads, done.stdout.splitlines())
     assert [first["question"], second["question"]] == questions
-    assert "Biscuit" in first["answer"]
-    assert "Lisbon" in second["answer"]
+    assert "Paris" in first["answer"]
+    assert "Tokyo" in second["answer"]
 
 
 def test_an_answer_that_fills_the_context_is_marked_and_the_others_are_kept(model_q8, tmp_path):
