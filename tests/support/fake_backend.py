@@ -76,7 +76,7 @@ class FakeBackend:
 
     def decode(self, runs):
         self.on_decode(runs)
-        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
+        rows = sum(run.rows for run in runs)
         assert 0 < rows <= self.shape.batch_tokens
         assert self.used_cells + rows <= self.shape.cells, "the ledger let too much through"
         if self.stop_flag[0]:

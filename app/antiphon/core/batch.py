@@ -24,6 +24,10 @@ class Run:
     # Rows that are computed after the tokens and thrown away, to reach the fast kernel.
     filler_rows: int = 0
 
+    @property
+    def rows(self) -> int:
+        return len(self.tokens) + self.filler_rows
+
 
 @dataclass(frozen=True, slots=True)
 class TileRun:

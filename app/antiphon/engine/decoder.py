@@ -125,7 +125,7 @@ class Decoder:
                 self._memory.checkpoint(work.leased)
 
     def _learn(self, runs: list[Run], step: DecodeStep) -> None:
-        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
+        rows = sum(run.rows for run in runs)
         if prefill := sum(share.prefill_tokens for share in step.shares):
             self.pace.observe(prefill, rows, step.duration_s)
         elif self.drafter:

@@ -97,7 +97,7 @@ class Context:
         return bool(tokens) and min(tokens) >= 0 and max(tokens) < self._model.vocabulary.size
 
     def decode(self, runs: Sequence[Run]) -> DecodeResult:
-        rows = sum(len(run.tokens) + run.filler_rows for run in runs)
+        rows = sum(run.rows for run in runs)
         if not 0 < rows <= self._batch_tokens:
             raise ValueError(f"{rows} tokens do not suit a batch of {self._batch_tokens}")
         if len({self._checked(run.sequence_id) for run in runs}) < len(runs):
