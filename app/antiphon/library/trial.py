@@ -17,6 +17,9 @@ from antiphon.library.gguf_check import check_gguf
 
 T = TypeVar("T")
 
+# With only one, the trial would not use the shared cache that tabs do.
+_SEQUENCES = 2
+
 
 def ensure_tried(path: Path, gpu_layers: int | None, passed_folder: Path, watch: Watch) -> None:
     try:
@@ -91,7 +94,7 @@ def _look_at_a_picture(path: Path, gpu_layers: int | None, projector_path: Path)
         cells = 1 if tile.is_causal else len(tile.values)
         if cells > BATCH_TOKENS:
             raise projector.unusable("a picture has more cells than one step takes")
-        with Context(model, BATCH_TOKENS, 2, threads) as context:
+        with Context(model, BATCH_TOKENS, _SEQUENCES, threads) as context:
             if context.decode_tile(TileRun(0, 0, tile, 0, cells)) is not DecodeResult.DONE:
                 raise projector.unusable("the model cannot compute with its output")
 
@@ -108,7 +111,7 @@ def _load_and_decode(path: Path, gpu_layers: int | None) -> None:
     gpu_layers = layers_for_trial(path, gpu_layers)
     with (
         Model(path, gpu_layers, Watch()) as model,
-        Context(model, SMALLEST_POOL, 2, default_threads()) as context,
+        Context(model, SMALLEST_POOL, _SEQUENCES, default_threads()) as context,
     ):
         tokens = model.vocabulary.tokenize("Hi é 你 🙂\n")[:4]
         model.vocabulary.text(tokens)

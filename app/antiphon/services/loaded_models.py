@@ -111,8 +111,6 @@ class LoadedModels(QObject):
     async def _load(self, path: Path, options: LoadOptions, watch: Watch) -> ModelInfo | Exception:
         try:
             # First, so that a file that has gone bad does not cost the working copy.
-            # llama.cpp is imported only after it: that changes the environment, and a process
-            # that is starting at that moment can die.
             projector = await self._workers.run(self._check, path, options, watch)
             await self._close(path)
             beside = [info.allocation for info in self.loaded.values()]
@@ -152,6 +150,7 @@ class LoadedModels(QObject):
         projector: Path | None,
         beside: list[Allocation],
     ) -> "OpenModel":
+        # Not beside the trial run: it changes the environment, which can kill a starting process.
         from antiphon.engine.loading import open_model
 
         with ExitStack() as on_failure:
