@@ -115,7 +115,7 @@ async def main() -> None:
     add("--seed", type=int, default=secrets.randbelow(10**6))
     add("--only", nargs="+", default=USUAL, choices=[*SCENARIOS, *WITH_OWN_PROCESSES])
     add("--through", nargs="+", default=["API", "window"], choices=RIVALS)
-    add("--without", nargs="+", default=[], metavar="PEER")
+    add("--without", nargs="+", default=[], choices=["defaults", "tuned"])
     options = parser.parse_args()
     if "ask" in options.through and {"paste", "stall", *WITH_OWN_PROCESSES} & set(options.only):
         parser.error("nothing runs between commands: leave out paste, stall, restart and typed")
